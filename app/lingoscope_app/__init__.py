@@ -1,0 +1,1 @@
+"""The two fronts of Lingoscope: the command and the window."""

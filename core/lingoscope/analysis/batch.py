@@ -1,0 +1,116 @@
+"""Identifying files and folders. Results are cached, so a stopped run goes on where it stopped."""
+
+import json
+import os
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from lingoscope import cache
+from lingoscope.analysis.pipeline import Languages, ModelChoice, analyse
+from lingoscope.audio.formats import audio_files
+from lingoscope.audio.source import Source
+from lingoscope.decision.result import Result
+from lingoscope.errors import AudioError
+from lingoscope.files import cause
+from lingoscope.languages import choose
+from lingoscope.methods.registry import load_model
+from lingoscope.parallel import CORES, ordered_map
+from lingoscope.progress import Monitor
+from lingoscope.segments import Clip, Segment
+
+PathName = str | os.PathLike[str]
+
+
+def identify(
+    recording: PathName | Source,
+    *,
+    model: ModelChoice = "fast",
+    languages: Languages = None,
+    start: float | None = None,
+    end: float | None = None,
+    monitor: Monitor | None = None,
+) -> Result:
+    """The language of one recording. Raises `LingoscopeError` if it cannot be read."""
+    return analyse(
+        recording, model=model, languages=languages, start=start, end=end, workings=False, monitor=monitor
+    ).result
+
+
+def identify_many(
+    recordings: PathName | Iterable[PathName | Clip],
+    *,
+    model: ModelChoice = "fast",
+    languages: Languages = None,
+    use_cache: bool = True,
+    monitor: Monitor | None = None,
+) -> Generator[Result, None, None]:
+    """A result for each file, each recording in a folder and each clip, in the order given.
+
+    What cannot be read gets the status `error`, and the rest goes on.
+    """
+    watcher = monitor or Monitor()
+    loaded = load_model(model, watcher)
+    candidates = choose(languages, loaded.labels)
+    items = list(
+        _expanded([recordings] if isinstance(recordings, str | os.PathLike) else recordings, watcher)
+    )
+    halt = watcher.child(progress=len(items) == 1)
+
+    def run(item: str | Clip | Result) -> Result:
+        if isinstance(item, Result):
+            return item
+        halt.check()
+        name, clip = (item, Clip(Path(item), "")) if isinstance(item, str) else (str(item.path), item)
+        parts = (
+            ("result", loaded.fingerprint, candidates, clip.start, clip.end, clip.channel)
+            if use_cache
+            else ()
+        )
+        key = cache.file_key(clip.path, *parts) if use_cache else None
+        if stored := cache.get(key):
+            return replace(_from_bytes(stored), path=name)
+        try:
+            result = analyse(
+                name,
+                model=loaded,
+                languages=candidates,
+                start=clip.start,
+                end=clip.end,
+                channel=clip.channel,
+                workings=False,
+                monitor=halt,
+            ).result
+        except AudioError as error:
+            return Result(name, "error", error=str(error))
+        cache.put(key, json.dumps(asdict(result)).encode())
+        return result
+
+    for done, result in enumerate(ordered_map(run, items, ahead=16 * CORES, on_exit=halt.cancel), 1):
+        watcher.report(done / len(items), "Identifying")
+        yield result
+
+
+def _expanded(recordings: Iterable[PathName | Clip], monitor: Monitor) -> Iterator[str | Clip | Result]:
+    """Folders replaced by their recordings, or by an error where there are none to be had."""
+    for item in recordings:
+        monitor.check()
+        if isinstance(item, Clip):
+            yield item
+        elif not os.path.isdir(item):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            yield os.fspath(item)
+        else:
+            errors: list[OSError] = []
+            found = [str(path) for path in audio_files(Path(item), errors.append)]
+            yield from found
+            for error in errors:
+                yield Result(
+                    error.filename, "error", error=f"{error.filename} cannot be read: {cause(error)}."
+                )
+            if not found and not errors:
+                yield Result(os.fspath(item), "error", error=f"{os.fspath(item)} holds no audio files.")
+
+
+def _from_bytes(stored: bytes) -> Result:
+    fields = json.loads(stored)
+    return Result(**fields | {"segments": tuple(Segment(**segment) for segment in fields["segments"])})

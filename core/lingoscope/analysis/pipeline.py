@@ -1,0 +1,90 @@
+"""One recording through one model: blocks, speech, evidence, result."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from lingoscope.audio.decode import AudioFile
+from lingoscope.audio.source import Source
+from lingoscope.audio.speech import SpeechReader
+from lingoscope.audio.utterance import SpeechMap, Utterance
+from lingoscope.decision.calibration import Calibration
+from lingoscope.decision.result import Result
+from lingoscope.decision.verdict import Channel, decide
+from lingoscope.errors import UsageError
+from lingoscope.evidence import Evidence
+from lingoscope.languages import choose
+from lingoscope.methods.model import Model
+from lingoscope.methods.registry import load_model
+from lingoscope.parallel import CORES, ordered_map
+from lingoscope.progress import Monitor
+
+ModelChoice = str | os.PathLike[str] | Model
+Languages = str | Iterable[str] | None
+
+# Files run side by side and so do their utterances; this bounds the memory of scoring to one per core.
+_scoring = threading.BoundedSemaphore(CORES)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A result with the evidence behind it."""
+
+    result: Result
+    channels: tuple[Channel, ...]
+    calibration: Calibration
+    candidates: tuple[str, ...]
+
+
+def analyse(
+    recording: str | os.PathLike[str] | Source,
+    *,
+    model: ModelChoice = "fast",
+    languages: Languages = None,
+    start: float | None = None,
+    end: float | None = None,
+    channel: int | None = None,
+    workings: bool = True,
+    on_evidence: Callable[[Channel], None] | None = None,
+    monitor: Monitor | None = None,
+) -> Analysis:
+    """Analyse a recording, or a stretch of it from that stretch's own audio.
+
+    `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
+    keeps no parts or tracks, which saves memory on long files.
+    """
+    if (start or 0) < 0 or (end is not None and end <= (start or 0)):
+        raise UsageError(f"A stretch cannot run from {start or 0:g} s to {end} s.")
+    monitor = monitor or Monitor()
+    source = AudioFile(recording) if isinstance(recording, str | os.PathLike) else recording
+    loaded = load_model(model, monitor)
+    candidates = choose(languages, loaded.labels)
+    reader = SpeechReader(
+        source, start=start, end=end, channel=channel, longest=loaded.utterance_seconds, monitor=monitor
+    )
+
+    def score(utterance: Utterance) -> Channel:
+        with _scoring:
+            monitor.check()
+            evidence = loaded.score(utterance)
+        kept = evidence if workings else evidence.rows(slice(None))
+        speech = utterance.speech
+        return Channel(utterance.channel, speech, kept.retimed(speech.file_starts, speech.file_ends))
+
+    pieces: dict[int, list[Channel]] = defaultdict(list)
+    for piece in ordered_map(score, reader):
+        pieces[piece.index].append(piece)
+        if on_evidence:
+            on_evidence(piece)
+    channels = tuple(join_pieces(pieces.pop(index)) for index in sorted(pieces))
+    calibration = loaded.info.calibration
+    result = decide(source.name, reader.seconds_read, channels, calibration, candidates, start or 0.0)
+    return Analysis(replace(result, warning=source.warning), channels, calibration, candidates)
+
+
+def join_pieces(pieces: list[Channel]) -> Channel:
+    """Consecutive pieces of one channel as one."""
+    speech = SpeechMap.join([piece.speech for piece in pieces])
+    return Channel(pieces[0].index, speech, Evidence.join([piece.evidence for piece in pieces]))

@@ -1,0 +1,1 @@
+"""From evidence to curves, a verdict and a timeline."""

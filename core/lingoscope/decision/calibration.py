@@ -1,0 +1,53 @@
+"""Turning accumulated scores into probabilities that mean what they say."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lingoscope.arrays import Floats, Ints, log_softmax
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Probabilities are `softmax(scale * seconds**growth * mean score)`.
+
+    Independent rows would give a growth of 1. Real ones share a speaker and a microphone, so certainty
+    grows more slowly, and not at all past `saturation` seconds. `switch_cost` is what a change of
+    language costs the timeline, in the same calibrated units.
+    """
+
+    scale: float = 1.0
+    growth: float = 0.5
+    saturation: float = 30.0
+    switch_cost: float = 8.0
+
+    def log_probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
+        """From accumulated scores (..., labels) and the seconds of speech (...) behind them."""
+        length = np.maximum(np.asarray(seconds, dtype=float), 1e-6)[..., None]
+        sharpness = self.scale * np.minimum(length, self.saturation) ** self.growth
+        return log_softmax(sharpness * totals / length)
+
+    def probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
+        return np.exp(self.log_probabilities(totals, seconds))
+
+
+def fit_calibration(
+    totals: Floats, seconds: Floats, truth: Ints, base: Calibration | None = None
+) -> Calibration:
+    """Fit `scale` and `growth` to held-out clips: totals (clips, labels), seconds and label indices."""
+    from scipy.optimize import minimize
+
+    start = base or Calibration()
+    spread = max(float((totals / np.maximum(seconds, 1e-6)[:, None]).std(axis=1).mean()), 1e-6)
+    # n clips cannot show an error rate under 1/n, so a perfect small set must not mean certainty.
+    doubt = 1 / (len(truth) + 2)
+
+    def candidate(point: Floats) -> Calibration:
+        return replace(start, scale=float(np.exp(point[0]) / spread), growth=float(point[1]))
+
+    def loss(point: Floats) -> float:
+        logs = candidate(point).log_probabilities(totals, seconds)
+        fit = (1 - doubt) * logs[np.arange(len(truth)), truth].mean() + doubt * logs.mean()
+        return float(-fit + doubt * (point[1] - 0.5) ** 2)
+
+    return candidate(minimize(loss, [0.0, 0.5], bounds=[(-8, 8), (0, 1)], method="L-BFGS-B").x)

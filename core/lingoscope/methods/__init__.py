@@ -1,0 +1,1 @@
+"""The classifiers, each of which turns speech into evidence, and their files."""
