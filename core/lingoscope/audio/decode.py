@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -19,6 +20,8 @@ MAX_CHANNELS = 32
 RATES = range(2_000, 768_001)
 MAX_HOURS = 100
 _WARM_UP_SECONDS = 0.5  # lossy decoders need some packets before the first wanted one
+_SEEK_FROM_SECONDS = 5.0
+_SEEKABLE_CODECS = ("aac", "alac", "flac", "mp3", "opus", "vorbis", "wmav2")
 _HEADERS = (b"RIFF", b"RF64", b".snd", b"NIST", b"FORM", b"fLaC", b"OggS")
 
 
@@ -71,32 +74,41 @@ class AudioFile:
     def _decoded(self, container: InputContainer, start: float) -> Iterator[tuple[int, Floats]]:
         """Each block with the index of its first sample."""
         stream = container.streams.audio[0]
-        origin, tick = stream.start_time or 0, float(stream.time_base or 0)
-        skip_until = origin + int((start - _WARM_UP_SECONDS) / tick) if start > _WARM_UP_SECONDS else None
-        if skip_until is not None and self.codec.startswith("pcm_"):
-            container.seek(skip_until, stream=stream)
+        tick = float(stream.time_base or 0)
+        origin = self._seek(container, start - _WARM_UP_SECONDS) if start > _SEEK_FROM_SECONDS else None
         gathered = _Gatherer(self.rate, self.channels)
         good = damaged = 0
         for packet in self._packets(container):
-            if skip_until is not None:
-                if packet.pts is None or packet.pts < skip_until:
-                    continue
-                gathered.position, skip_until = round((packet.pts - origin) * tick * self.rate), None
             try:
                 frames = stream.decode(packet)
                 good += 1
             except av.FFmpegError:
                 # AMR marks silence with packets that FFmpeg refuses. Silence keeps the timeline either way.
-                damaged += not self.codec.startswith("amr")
-                yield from gathered.add_silence(round((packet.duration or 0) * tick * self.rate))
+                if origin is None:
+                    damaged += not self.codec.startswith("amr")
+                    yield from gathered.add_silence(round((packet.duration or 0) * tick * self.rate))
                 continue
             for frame in frames:
+                if origin is not None and frame.pts is not None:
+                    gathered.position, origin = round((frame.pts - origin) * tick * self.rate), None
                 yield from gathered.add(frame)
         if damaged >= max(good, 1):
             raise self._error("is damaged: most of its sound cannot be decoded")
         if damaged > 1:  # a last packet that is cut short is common and harmless
             self.warning = f"{self.name} is damaged in {damaged} places, which were read as silence."
         yield from gathered.flush()
+
+    def _seek(self, container: InputContainer, seconds: float) -> int | None:
+        """Jump to shortly before `seconds` where the format allows it, and give the first frame's stamp."""
+        stream = container.streams.audio[0]
+        if self.codec not in _SEEKABLE_CODECS and not self.codec.startswith("pcm_"):
+            return None
+        with suppress(av.FFmpegError, StopIteration), self._open() as probe:
+            origin = next(probe.decode(audio=0)).pts
+            if origin is not None and stream.time_base:
+                container.seek(origin + int(seconds / stream.time_base), stream=stream)
+                return origin
+        return None
 
     def _packets(self, container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]:
         try:

@@ -23,7 +23,7 @@ def _network() -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(RESOURCES / "speech_detector" / "silero_vad.onnx", options)
+    return onnxruntime.InferenceSession(RESOURCES / "speech_detector" / "silero.onnx", options)
 
 
 class SpeechDetector:
@@ -38,10 +38,12 @@ class SpeechDetector:
         if peak < 1e-12:
             return np.zeros(len(frames), np.float32)
         self._level = max(peak, _LEVEL_MEMORY * self._level)
-        inputs = np.zeros((len(frames), _CONTEXT + FRAME), np.float32)
-        inputs[:, _CONTEXT:] = np.clip(frames * (_TARGET_PEAK / self._level), -1, 1)
-        inputs[1:, :_CONTEXT] = inputs[:-1, -_CONTEXT:]
+        inputs = np.zeros((len(frames), _CONTEXT + FRAME + _CONTEXT), np.float32)
+        inputs[:, _CONTEXT:-_CONTEXT] = np.clip(frames * (_TARGET_PEAK / self._level), -1, 1)
+        # The network expects the end of the frame before, and the frame's own end mirrored.
+        inputs[1:, :_CONTEXT] = inputs[:-1, FRAME:-_CONTEXT]
+        inputs[:, -_CONTEXT:] = inputs[:, -_CONTEXT - 2 : FRAME - 2 : -1]
+        windows = np.lib.stride_tricks.sliding_window_view(inputs, 256, axis=1)[:, ::128]
         # Each block starts afresh: after long music, a carried state stays deaf to the first words.
-        state = np.zeros((1, 1, 128), np.float32)
-        found: Floats = _network().run(["speech_probs"], {"input": inputs, "h": state, "c": state})[0]
+        found: Floats = _network().run(None, {"windows": np.ascontiguousarray(windows)})[0]
         return found

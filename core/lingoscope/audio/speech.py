@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lingoscope.arrays import Array, Floats, runs
+from lingoscope.arrays import Floats
 from lingoscope.audio.channels import distinct_channels
 from lingoscope.audio.detector import FRAME, FRAME_SECONDS, RATE, SpeechDetector
+from lingoscope.audio.pauses import pause_depth, speech_mask
 from lingoscope.audio.source import Source, in_blocks_of, resampled
 from lingoscope.audio.utterance import SpeechMap, Utterance
 from lingoscope.errors import AudioError
@@ -17,11 +18,7 @@ SPEECH_RMS = 0.08
 
 # Lengths below are in frames of 32 ms.
 _BLOCK = 625
-_SHORTEST_SPEECH = 4
-_LONGEST_KEPT_PAUSE = 16
-_MARGIN = 5
-_CONTEXT = 48
-_SURELY_SPEECH, _STILL_SPEECH = 0.5, 0.25
+_CONTEXT = 64
 
 
 class SpeechReader:
@@ -68,27 +65,6 @@ class SpeechReader:
             yield block
 
 
-def speech_mask(probabilities: Floats) -> Array:
-    """Which frames to keep: speech, a margin around it, and its short pauses."""
-    keep = np.zeros(len(probabilities), bool)
-    last_end = None
-    for first, end in zip(*runs(probabilities > _STILL_SPEECH), strict=True):
-        if end - first >= _SHORTEST_SPEECH and probabilities[first:end].max() > _SURELY_SPEECH:
-            bridged = last_end is not None and first - last_end <= _LONGEST_KEPT_PAUSE
-            keep[last_end if bridged else max(first - _MARGIN, 0) : end + _MARGIN] = True
-            last_end = end
-    return keep
-
-
-def _pause_depth(frames: Floats, probabilities: Floats) -> Floats:
-    """How far each frame lies in a pause: by the detector and, for gaps too short for it, by level."""
-    level = 20 * np.log10(frames.std(axis=1) + 1e-12)
-    nearby_peak = np.lib.stride_tricks.sliding_window_view(np.pad(level, 16, "edge"), 33).max(axis=1)
-    quiet = np.clip((nearby_peak - level - 10) / 25, 0, 1)
-    depth = np.pad((quiet + 1 - probabilities) / 2, 3, "edge")
-    return np.convolve(depth, np.hanning(9)[1:-1] / 4, "valid").astype(np.float32)
-
-
 class _Cutter:
     """Gathers one channel's speech frames, and cuts them at pauses into utterances."""
 
@@ -120,9 +96,10 @@ class _Cutter:
     def _settle(self, end: int) -> None:
         if end <= self._settled:
             return
-        kept = np.flatnonzero(speech_mask(self._probabilities)[self._settled : end]) + self._settled
+        levels = 20 * np.log10(self._recent.std(axis=1) + 1e-12)
+        kept = np.flatnonzero(speech_mask(self._probabilities, levels)[self._settled : end]) + self._settled
         if len(kept):
-            pause = _pause_depth(self._recent, self._probabilities)[kept]
+            pause = pause_depth(self._probabilities, levels)[kept]
             frames = (kept + self._first_recent).astype(np.int32)
             pause[np.diff(frames, prepend=self._map.frames[-1:] if len(self._speech) else frames[0]) > 1] = 1
             self._map = SpeechMap.join([self._map, SpeechMap(frames, pause)])
