@@ -1,6 +1,7 @@
 """Reading users' text files, and writing files whole or not at all."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -50,6 +51,13 @@ def write_file(path: Path, content: str | bytes) -> None:
     """Write bytes, or text as UTF-8, atomically."""
     with replacing(path) as draft:
         draft.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
+
+
+def safe_name(text: str) -> str:
+    """Users' text as one file or folder name that is valid on every system and leads nowhere else."""
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", text).strip(". ")
+    name = name.encode(errors="ignore")[:120].decode(errors="ignore").rstrip(". ") or "_"
+    return f"_{name}" if re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name.lower()) else name
 
 
 def cause(error: OSError) -> str:

@@ -1,0 +1,84 @@
+"""`lingoscope identify`: the language of files and folders."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from lingoscope.archive.export import FORMATS, lines
+from lingoscope.decision.result import Result
+from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.files import cause
+from lingoscope_app.cli.console import clear_progress, console_monitor, say
+from lingoscope_app.cli.options import add_languages, add_model
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a recording, or a folder to search")
+    add_model(parser)
+    add_languages(parser)
+    parser.add_argument("--format", choices=list(FORMATS), default="table", type=str.lower)
+    parser.add_argument(
+        "--files-from", metavar="LIST", help="a file of paths, one to a line; - for standard input"
+    )
+    parser.add_argument(
+        "--only", metavar="FILTER", default="", help='such as "contains Russian", unsure or mixed'
+    )
+    parser.add_argument(
+        "--copy-to", metavar="FOLDER", type=Path, help="also copy each file to FOLDER/language"
+    )
+    parser.add_argument("--no-cache", action="store_true", help="neither use nor keep earlier results")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not arguments.paths and not arguments.files_from:
+        raise UsageError("Name at least one recording or folder, or use --files-from.")
+    from lingoscope.analysis.batch import identify_many
+    from lingoscope.archive.filters import parse_filter
+    from lingoscope.archive.sorting import copy_by_language
+    from lingoscope.methods.registry import load_model
+
+    paths = [*arguments.paths, *_listed(arguments.files_from)]
+    monitor = console_monitor()
+    model = load_model(arguments.model, monitor)
+    wanted = parse_filter(arguments.only, model.labels)
+    failed = False
+
+    def handled(results: Iterator[Result]) -> Iterator[Result]:
+        nonlocal failed
+        for result in results:
+            problem = result.error
+            if wanted(result):
+                yield result
+                try:
+                    if arguments.copy_to:
+                        copy_by_language(result, arguments.copy_to)
+                except LingoscopeError as error:
+                    problem = str(error)
+            failed |= problem is not None
+            if message := problem or result.warning:
+                say(message)
+
+    results = identify_many(
+        paths, model=model, languages=arguments.languages, use_cache=not arguments.no_cache, monitor=monitor
+    )
+    with closing(results):
+        for line in lines(handled(results), arguments.format):
+            clear_progress()
+            print(line, end="", flush=True)
+    return int(failed)
+
+
+def _listed(source: str | None) -> list[str]:
+    if source is None:
+        return []
+    try:
+        text = os.fsdecode(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
+    except OSError as error:
+        raise UsageError(f"{source} cannot be read: {cause(error)}.") from error
+    names = (
+        text.split("\0") if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+    )
+    return [name for name in names if name.strip()]

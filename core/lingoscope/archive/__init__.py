@@ -1,0 +1,1 @@
+"""Filtering, exporting and sorting the results for many files."""
