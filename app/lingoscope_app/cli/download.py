@@ -1,0 +1,28 @@
+"""`lingoscope download`: install the encoders that models need, ahead of their first use."""
+
+import argparse
+
+from lingoscope.methods.neural import encoders
+from lingoscope_app.cli.console import clear_progress, console_monitor, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("models", nargs="*", metavar="M", help="fast (default), accurate, or a model file")
+    parser.add_argument(
+        "--from",
+        dest="folder",
+        metavar="FOLDER",
+        help="take model.safetensors from here, without the network",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    names = [name for model in arguments.models or ["fast"] for name in encoders.needed_encoders(model)]
+    if not names:
+        say("That model needs no encoder.")
+    for name in dict.fromkeys(names):
+        encoders.discard_if_damaged(name)
+        encoders.install(name, console_monitor(), arguments.folder)
+        clear_progress()
+        print(f"{name} is installed in {encoders.ENCODERS[name].folder}")
+    return 0
