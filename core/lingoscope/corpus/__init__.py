@@ -1,0 +1,1 @@
+"""Reading labelled speech in the layouts that corpora come in, and checking it."""

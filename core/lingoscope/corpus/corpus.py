@@ -1,0 +1,142 @@
+"""A corpus as every layout gives it, and choosing its rows."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.files import read_text
+from lingoscope.languages import canonical, choose, tidy
+from lingoscope.progress import Monitor
+from lingoscope.segments import Clip
+
+SPLITS = {
+    **dict.fromkeys(["train", "training"], "train"),
+    **dict.fromkeys(["test", "testing"], "test"),
+    **dict.fromkeys(["dev", "development", "valid", "validation", "val"], "dev"),
+}
+EVERY_SPLIT = "all"
+_GENDERS = {
+    **dict.fromkeys(["f", "w", "woman", "female_feminine"], "female"),
+    **dict.fromkeys(["m", "man", "male_masculine"], "male"),
+    "do_not_wish_to_say": "",
+}
+# How spreadsheets, R and databases write an empty cell. `nan` is not here: it is also Min Nan.
+_EMPTY = frozenset(["", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "\\n"])
+
+
+class CorpusError(LingoscopeError):
+    """A corpus cannot be read at all."""
+
+
+class BadRow(ValueError):
+    """One row cannot be used. The message follows its place, as in "line 7 has no language"."""
+
+
+Row = Clip | str
+"""What a layout's reader yields: a clip, or a sentence on why a row was skipped."""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`problems` has a sentence for each skipped row. The clips' audio has not been opened yet."""
+
+    path: Path
+    layout: str
+    clips: tuple[Clip, ...]
+    problems: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return (common_folder(self.clips) if self.layout == "manifest" else self.path).name
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(sorted({clip.language for clip in self.clips}))
+
+    @property
+    def splits(self) -> tuple[str, ...]:
+        return splits_of(self.clips)
+
+
+def is_empty(cell: str) -> bool:
+    return tidy(cell) in _EMPTY
+
+
+def make_clip(
+    path: Path,
+    language: str,
+    *,
+    speaker: str = "",
+    gender: str = "",
+    split: str = "",
+    start: float | None = None,
+    end: float | None = None,
+    channel: int | None = None,
+) -> Clip:
+    """A clip with one spelling for each of its labels. Raises `BadRow`."""
+    if is_empty(language):
+        raise BadRow("has no language")
+    if start is not None and start < 0:
+        raise BadRow(f"starts at {start:g} s, before its recording")
+    if end is not None and end <= (start or 0):
+        raise BadRow(f"ends at {end:g} s, which is not after its start")
+    speaker, gender, split = (
+        "" if (text := tidy(cell)) in _EMPTY or text == "nan" else text for cell in (speaker, gender, split)
+    )
+    gender, split = _GENDERS.get(gender, gender), SPLITS.get(split, split)
+    return Clip(
+        path, canonical(language), speaker or None, gender or None, split or None, start, end, channel
+    )
+
+
+def splits_of(clips: Iterable[Clip]) -> tuple[str, ...]:
+    return tuple(sorted({clip.split for clip in clips if clip.split}))
+
+
+def select(
+    clips: Sequence[Clip],
+    *,
+    split: str | None = None,
+    default: str = "train",
+    languages: str | Iterable[str] | None = None,
+    monitor: Monitor | None = None,
+) -> list[Clip]:
+    """The clips of some splits (`train,dev`, or `all`) and languages.
+
+    With no split named, that is the `default` split where the corpus has splits, and otherwise every row.
+    """
+    available = splits_of(clips)
+    wanted = [SPLITS.get(name, name) for name in map(tidy, re.split("[,;]", split or "")) if name]
+    wanted = wanted or ([default] if available else [EVERY_SPLIT])
+    if EVERY_SPLIT not in wanted:
+        if missing := [name for name in wanted if name not in available]:
+            choices = ", ".join([*available, EVERY_SPLIT])
+            raise UsageError(f"The corpus has no “{missing[0]}” split. Choose from: {choices}.")
+        if monitor and (unassigned := sum(clip.split is None for clip in clips)):
+            monitor.warn(f"Left out {counted(unassigned, 'clip')} with no split.")
+        clips = [clip for clip in clips if clip.split in wanted]
+    chosen = set(choose(languages, sorted({clip.language for clip in clips})))
+    return [clip for clip in clips if clip.language in chosen]
+
+
+def common_folder(clips: Iterable[Clip]) -> Path:
+    """The deepest folder that holds all the clips."""
+    folders = {os.path.dirname(clip.path) for clip in clips}  # noqa: PTH120 - far quicker than `parent`
+    try:
+        return Path(os.path.commonpath([Path(folder).absolute() for folder in folders]))
+    except ValueError:  # no clips, or several drives
+        return Path()
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, numbered. Unlike `splitlines`, this never breaks inside a sentence."""
+    lines = enumerate(io.StringIO(read_text(path).removeprefix("\ufeff"), newline=None), 1)
+    return ((number, line.rstrip("\n")) for number, line in lines if line.strip())

@@ -1,0 +1,60 @@
+"""Telling which layout a corpus has, and reading it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lingoscope.audio.formats import is_audio_name
+from lingoscope.corpus import common_voice, fleurs, folders, kaldi, manifest, ogi
+from lingoscope.corpus.corpus import Corpus, CorpusError, Row
+from lingoscope.files import cause
+from lingoscope.progress import Monitor
+
+MAX_ROWS = 5_000_000
+_FOLDER_LAYOUTS = (
+    ("Kaldi", kaldi.find, kaldi.read),
+    ("Common Voice", common_voice.find, common_voice.read),
+    ("FLEURS", fleurs.find, fleurs.read),
+    ("OGI", ogi.find, ogi.read),
+)
+_EXPECTED = "A corpus is a manifest, a project, or a folder with a folder of recordings for each language."
+
+
+def read_corpus(path: Path, monitor: Monitor) -> Corpus:
+    """A manifest or a corpus folder. Rows that cannot be used are skipped, and listed in `problems`."""
+    path = path.absolute()
+    clips, problems = [], []
+    try:
+        layout, rows = _rows(path)
+        for number, row in enumerate(rows):
+            if number % 200 == 0:
+                monitor.report(0, "Reading the corpus")
+            if number == MAX_ROWS:
+                raise CorpusError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
+            if isinstance(row, str):
+                problems.append(row)
+            else:
+                clips.append(row)
+    except OSError as error:
+        raise CorpusError(f"{error.filename or path} cannot be read: {cause(error)}.") from error
+    if not clips:
+        raise CorpusError(f"{path} has no labelled recordings. {problems[0] if problems else _EXPECTED}")
+    return Corpus(path, layout, tuple(clips), tuple(problems))
+
+
+def _rows(path: Path) -> tuple[str, Iterator[Row]]:
+    if not path.exists():
+        raise CorpusError(f"{path} does not exist.")
+    if not path.is_dir():
+        if is_audio_name(path.name):
+            raise CorpusError(f"{path} is a single recording. {_EXPECTED}")
+        if path.name == "wav.scp":
+            return "Kaldi", kaldi.read(path.parent)
+        if path.is_file() and (path.parent / "clips").is_dir() and common_voice.is_table(path):
+            return "Common Voice", common_voice.read_table(path)
+        return "manifest", manifest.read(path)
+    if table := manifest.find(path):
+        return "manifest", manifest.read(table)
+    for name, find, read in _FOLDER_LAYOUTS:
+        if find(path):
+            return name, read(path)
+    return "folder per language", folders.read(path)

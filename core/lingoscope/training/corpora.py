@@ -1,0 +1,22 @@
+"""Opening whatever users may call a corpus."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from lingoscope.corpus.corpus import Corpus
+from lingoscope.corpus.layouts import read_corpus
+from lingoscope.progress import Monitor
+from lingoscope.segments import Clip
+
+CorpusLike = str | os.PathLike[str] | Corpus | Iterable[Clip]
+
+
+def open_corpus(source: CorpusLike, monitor: Monitor | None = None) -> Corpus:
+    """A project, a manifest or a corpus folder by its path; or clips that are already at hand."""
+    if isinstance(source, Corpus):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        return Corpus(Path(), "clips", tuple(source))
+    path = Path(source).expanduser()
+    return read_corpus(path, monitor or Monitor())

@@ -1,0 +1,152 @@
+"""Training any method on any corpus."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from lingoscope.corpus.corpus import counted, select
+from lingoscope.corpus.recordings import Survey, survey
+from lingoscope.errors import ModelError, UsageError
+from lingoscope.methods.model import Model
+from lingoscope.methods.model_file import MAX_LABELS, ModelInfo
+from lingoscope.methods.registry import load_model, method_class
+from lingoscope.methods.training_set import Example, TrainingSet
+from lingoscope.parallel import single_threaded_blas
+from lingoscope.progress import Monitor
+from lingoscope.segments import Clip
+from lingoscope.training.corpora import CorpusLike, open_corpus
+from lingoscope.training.overlap import training_hashes
+from lingoscope.training.settings import resolve
+from lingoscope.training.targets import group_of, label_names, label_of
+
+MAX_SEED = 2**32 - 1
+_CHECKING_SHARE = 0.03
+
+
+def train(
+    corpus: CorpusLike,
+    *,
+    method: str = "neural",
+    languages: str | Iterable[str] | None = None,
+    split: str | None = None,
+    target: str = "language",
+    settings: Mapping[str, object] | None = None,
+    preset: str | None = None,
+    extend: str | os.PathLike[str] | Model | None = None,
+    seed: int = 0,
+    monitor: Monitor | None = None,
+) -> Model:
+    """Train a model on a corpus's `train` split, or on every row if it has no splits.
+
+    `settings` change the method's defaults or its `preset`. `extend` adds the corpus's languages to a
+    neural model, such as `fast`. Rows that cannot be used are skipped, with a warning to the monitor.
+    """
+    watcher = monitor or Monitor()
+    chosen_settings = resolve(method, settings, preset)
+    if not 0 <= seed <= MAX_SEED:
+        raise UsageError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
+    base = None if extend is None else _base_model(extend, method, target, watcher.part(0, 0))
+    opened = open_corpus(corpus, watcher.part(0, 0))
+    for problem in opened.problems:
+        watcher.warn(f"Skipped: {problem}")
+    clips = _labelled(
+        select(opened.clips, split=split, languages=languages, monitor=watcher), target, watcher
+    )
+    labels = tuple(sorted({label for clip in clips if (label := label_of(clip, target))}))
+    _check_labels(labels, target, least=1 if base else 2)
+
+    found = survey(clips, watcher.part(0, _CHECKING_SHARE))
+    for problem in dict.fromkeys(found.unreadable.values()):
+        watcher.warn(f"Skipped: {problem}")
+    data = TrainingSet(labels, _examples(found, labels, target))
+    info = ModelInfo(method, labels, chosen_settings, target=target, seed=seed)
+    fitting = watcher.part(_CHECKING_SHARE, 1)
+    with single_threaded_blas():
+        kind: Any = method_class(method)
+        model: Model = kind.extend(base, data, info, fitting) if base else kind.train(data, info, fitting)
+
+    used = [example for example in data.examples if example.clip not in data.skipped]
+    summary = _summary(used, found, labels) | {
+        "corpus": opened.name,
+        "unreadable": len(opened.problems) + len(found.unreadable),
+        "skipped": len(data.skipped),
+    }
+    hashes = {*training_hashes([example.clip for example in used]), *(base.info.speakers if base else ())}
+    details = {**model.info.details, "data": summary}
+    model.info = replace(model.info, speakers=tuple(sorted(hashes)), details=details)
+    vars(model).pop("fingerprint", None)
+    watcher.report(1, "Done")
+    return model
+
+
+def _base_model(extend: str | os.PathLike[str] | Model, method: str, target: str, monitor: Monitor) -> Model:
+    if not hasattr(method_class(method), "extend"):
+        raise UsageError(f"Only the neural method can extend a model: {method} is trained afresh.")
+    base = load_model(extend, monitor)
+    if base.info.method != method:
+        raise UsageError(f"Only a neural model can be extended, and this one is {base.info.method}.")
+    if base.info.target != target:
+        raise UsageError(f"This model tells {base.info.target}, so it cannot be taught a {target}.")
+    return base
+
+
+def _labelled(clips: Sequence[Clip], target: str, monitor: Monitor) -> list[Clip]:
+    """The clips with a label for the target, once each, in an order that is not the corpus's own."""
+    labelled = [clip for clip in clips if label_of(clip, target)]
+    if not labelled:
+        raise ModelError(f"No clip has a {target}: add a “{target}” column, or label some recordings.")
+    if len(labelled) < len(clips):
+        monitor.warn(f"Left out {counted(len(clips) - len(labelled), 'clip')} with no {target}.")
+    return sorted(dict.fromkeys(labelled), key=lambda clip: (str(clip.path), clip.start or 0, repr(clip)))
+
+
+def _check_labels(labels: Sequence[str], target: str, least: int) -> None:
+    if len(labels) < least:
+        other = ", or extend a built-in model with it" if target == "language" else ""
+        raise ModelError(
+            f"There is only one {target} to learn, {label_names(labels, target)}: "
+            f"add recordings of a second {target}{other}."
+        )
+    if len(labels) > MAX_LABELS:
+        raise ModelError(f"There are {len(labels)} {target}s to tell apart, and the limit is {MAX_LABELS}.")
+
+
+def _examples(found: Survey, labels: Sequence[str], target: str) -> list[Example]:
+    numbers = {label: number for number, label in enumerate(labels)}
+    examples = [
+        Example(
+            clip,
+            numbers[label_of(clip, target) or ""],
+            group_of(clip, target, found.recordings[clip.path].digest),
+        )
+        for clip in found.clips
+    ]
+    if lost := sorted(set(range(len(labels))) - {example.label for example in examples}):
+        names = label_names([labels[number] for number in lost], target)
+        raise ModelError(f"No recording of {names} can be read: check the paths, or add recordings.")
+    return examples
+
+
+def _summary(examples: Sequence[Example], found: Survey, labels: Sequence[str]) -> dict[str, Any]:
+    """How much a model was trained on, and what its held-out score can have held out."""
+
+    def amounts(some: Sequence[Example]) -> dict[str, float]:
+        return {
+            "clips": len(some),
+            "seconds": round(sum(found.seconds(example.clip) for example in some), 1),
+            "speakers": len({label_of(example.clip, "speaker") for example in some} - {None}),
+        }
+
+    by_label = defaultdict(list)
+    for example in examples:
+        by_label[labels[example.label]].append(example)
+    new_voices = all(
+        len({example.group for example in some}) > 1 and all(e.group.startswith("speaker") for e in some)
+        for some in by_label.values()
+    )
+    return amounts(examples) | {
+        "labels": {label: amounts(some) for label, some in sorted(by_label.items())},
+        "held_out_by": "speaker" if new_voices else "recording",
+    }
