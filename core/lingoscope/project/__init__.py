@@ -1,0 +1,1 @@
+"""Projects: recordings, speakers, labels, models and results in one folder."""

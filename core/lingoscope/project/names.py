@@ -1,0 +1,23 @@
+"""Names that people type."""
+
+import unicodedata
+from collections.abc import Callable
+from itertools import count
+
+from lingoscope.errors import UsageError
+
+MAX_NAME = 200
+
+
+def checked_name(name: str, of: str) -> str:
+    """A name on one line, without stray spaces."""
+    tidied = " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
+    if not 0 < len(tidied) <= MAX_NAME:
+        raise UsageError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
+    return tidied
+
+
+def unused(name: str, taken: Callable[[str], bool]) -> str:
+    """`name`, or else the first of `name 2`, `name 3`... that is free."""
+    candidates = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(candidate for candidate in candidates if not taken(candidate))

@@ -1,0 +1,233 @@
+"""A project's audio files: takes, copies of imported files, and links to originals."""
+
+import hashlib
+import os
+import uuid
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from lingoscope.audio.formats import audio_files
+from lingoscope.errors import AudioError
+from lingoscope.files import cause
+from lingoscope.progress import Monitor
+from lingoscope.project.database import ProjectError
+from lingoscope.project.names import MAX_NAME, checked_name
+from lingoscope.project.records import Recording
+from lingoscope.project.table import FileTable
+
+_CHUNK_BYTES = 4 << 20
+
+
+class _Facts(NamedTuple):
+    seconds: float
+    rate: int
+    channels: int
+    bytes: int
+    sha256: str
+
+
+class Recordings(FileTable[Recording]):
+    _NAME = "recordings"
+
+    def all(self) -> list[Recording]:
+        """In the order of adding, without takes that are unfinished."""
+        return self._select("NOT deleted AND NOT unfinished")
+
+    def at(self, path: Path) -> Recording | None:
+        stored = self._stored(path.resolve())
+        found = self._select("path = ? COLLATE NOCASE AND path = ? AND NOT deleted", stored, stored)
+        return found[0] if found else None
+
+    def add(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        name: str | None = None,
+        speaker_id: int | None = None,
+        copy: bool = True,
+        monitor: Monitor | None = None,
+    ) -> Recording:
+        """Import a recording, as a copy or as a link. One that is already here is returned as it is."""
+        monitor = monitor or Monitor()
+        original = Path(path).resolve()
+        name = checked_name(name or Path(path).stem[:MAX_NAME].strip() or "Recording", "recording")
+        facts = _facts(Path(path), monitor.part(0, 0.6))
+        condition = "sha256 = ? AND (name = ? OR path = ?) AND NOT deleted"
+        stored = self._stored(original).encode(errors="replace").decode()
+        if known := self._select(condition, facts.sha256, name, stored):
+            return known[0] if known[0].path.exists() else self._point(known[0], original)
+        if not copy or original.is_relative_to(self._database.folder):
+            return self._insert(name, original, speaker_id, facts, owned=False)
+        self._make_folder()
+        draft = self.folder / f".{uuid.uuid4().hex}"
+        try:
+            with draft.open("xb") as file:
+                file.writelines(_chunks(original, monitor.part(0.6, 1)))
+                file.flush()
+                os.fsync(file.fileno())
+            with self._database.writing():
+                target = self._free_path(
+                    name, original.suffix.lower() if original.suffix[1:].isalnum() else ""
+                )
+                recording = self._insert(name, target, speaker_id, facts, owned=True)
+                draft.replace(target)
+            return recording
+        except OSError as error:
+            raise ProjectError(f"{path} cannot be copied into the project: {cause(error)}.") from error
+        finally:
+            self._erase(draft)
+
+    def begin_take(
+        self, name: str, *, rate: int, channels: int = 1, speaker_id: int | None = None, suffix: str = ".wav"
+    ) -> Recording:
+        """Reserve a path to record to. The take can be labelled at once, but is listed only once finished."""
+        name = checked_name(name, "recording")
+        with self._database.writing():
+            path = self._free_path(name, suffix)
+            take = self._insert(name, path, speaker_id, _Facts(0, rate, channels, 0, ""), owned=True)
+            self._database.run("UPDATE recordings SET unfinished = 1 WHERE id = ?", take.id)
+        return take
+
+    def finish_take(self, take_id: int) -> Recording:
+        """List a take whose file is complete. Labels are cut to its length."""
+        facts = _facts(self.get(take_id).path, Monitor())
+        with self._database.writing():
+            self._database.run(
+                "UPDATE recordings SET seconds = ?, rate = ?, channels = ?, bytes = ?, sha256 = ?,"
+                " unfinished = 0, revision = revision + 1 WHERE id = ?",
+                *facts,
+                take_id,
+            )
+            where = (facts.seconds, take_id)
+            self._database.run("DELETE FROM labels WHERE start >= ? AND recording_id = ?", *where)
+            self._database.run("UPDATE labels SET end = ?1 WHERE end > ?1 AND recording_id = ?2", *where)
+            return self.get(take_id)
+
+    def unfinished_takes(self) -> list[Recording]:
+        """Takes that are being recorded now, or whose recorder died."""
+        return self._select("unfinished AND NOT deleted")
+
+    def forget_take(self, take_id: int) -> None:
+        """Erase an unfinished take that holds no sound. Any other goes to the trash, by `delete`."""
+        for take in self._select("id = ? AND unfinished", take_id):
+            self._database.run("DELETE FROM recordings WHERE id = ?", take_id)
+            self._erase(take.path)
+
+    def rename(self, recording_id: int, name: str) -> None:
+        """The file keeps its name."""
+        name = checked_name(name, "recording")
+        self._database.run("UPDATE recordings SET name = ? WHERE id = ?", name, recording_id)
+
+    def set_speaker(self, ids: Iterable[int], speaker_id: int | None) -> None:
+        statement = "UPDATE recordings SET speaker_id = ? WHERE id = ?"
+        self._database.run_many(statement, [(speaker_id, number) for number in ids])
+
+    def missing(self) -> list[Recording]:
+        return [recording for recording in self.all() if not os.path.isfile(recording.path)]  # noqa: PTH113
+
+    def find_moved(self, place: Path | None = None, monitor: Monitor | None = None) -> list[Recording]:
+        """Look for missing recordings, by content, in a file or folder (by default the project's own)."""
+        monitor, place = monitor or Monitor(), place or self._database.folder
+        wanted: dict[int, dict[str, list[Recording]]] = defaultdict(lambda: defaultdict(list))
+        contents = {
+            row[0]: row[1:] for row in self._database.rows("SELECT id, bytes, sha256 FROM recordings")
+        }
+        missing = self.missing()
+        for recording in missing:
+            size, digest = contents[recording.id]
+            wanted[size][digest].append(recording)
+        found: list[Recording] = []
+        for path in [place] if place.is_file() else audio_files(place):
+            if len(found) == len(missing):
+                break
+            monitor.report(len(found) / len(missing), "Searching")
+            with suppress(OSError):
+                if same_size := wanted.get(path.stat().st_size):
+                    matches = same_size.pop(_digest(path, monitor.quiet()), [])
+                    found += [self._point(recording, path.resolve()) for recording in matches]
+        return found
+
+    def erase_deleted(self) -> None:
+        """Linked originals stay where they are."""
+        with self._database.writing():
+            gone = self.deleted()
+            self._database.run("DELETE FROM recordings WHERE deleted")
+            kept = {recording.path for recording in self._select("1")}
+        for recording in gone:
+            if recording.owned and recording.path not in kept:
+                self._erase(recording.path)
+
+    def _point(self, recording: Recording, path: Path) -> Recording:
+        """The file that was found may be somebody's original, so it counts as linked."""
+        statement = "UPDATE recordings SET path = ?, owned = 0 WHERE id = ?"
+        self._database.run(statement, self._stored(path), recording.id)
+        return self.get(recording.id)
+
+    def _insert(
+        self, name: str, path: Path, speaker_id: int | None, facts: _Facts, *, owned: bool
+    ) -> Recording:
+        statement = (
+            "INSERT INTO recordings (name, path, speaker_id, owned, seconds, rate, channels, bytes, sha256)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        )
+        with self._database.writing():
+            return self.get(
+                self._database.run(statement, name, self._stored(path), speaker_id, owned, *facts)
+            )
+
+    def _select(self, condition: str, *values: object) -> list[Recording]:
+        columns = "id, name, path, seconds, rate, channels, speaker_id, owned, created"
+        rows = self._database.rows(f"SELECT {columns} FROM recordings WHERE {condition} ORDER BY id", *values)
+        folder = self._database.folder
+        return [
+            Recording(
+                number,
+                name,
+                folder / path,
+                seconds,
+                rate,
+                channels,
+                speaker,
+                bool(owned),
+                datetime.fromisoformat(made),
+            )
+            for number, name, path, seconds, rate, channels, speaker, owned, made in rows
+        ]
+
+
+def _facts(path: Path, monitor: Monitor) -> _Facts:
+    from lingoscope.audio.decode import AudioFile
+
+    audio = AudioFile(path)
+    seconds = audio.expected_seconds
+    if not seconds or not audio.codec.startswith(("pcm_", "flac")):  # other headers often give a wrong length
+        samples = 0
+        for block in audio.blocks():
+            samples += block.shape[1]
+            monitor.report(0.8 * samples / audio.rate / seconds if seconds else 0, "Reading")
+        seconds = samples / audio.rate
+    try:
+        return _Facts(
+            seconds, audio.rate, audio.channels, path.stat().st_size, _digest(path, monitor.part(0.8, 1))
+        )
+    except OSError as error:
+        raise AudioError(f"{path} cannot be read: {cause(error)}.") from error
+
+
+def _digest(path: Path, monitor: Monitor) -> str:
+    digest = hashlib.sha256()
+    for chunk in _chunks(path, monitor):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _chunks(path: Path, monitor: Monitor) -> Iterator[bytes]:
+    size = max(path.stat().st_size, 1)
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            monitor.report(file.tell() / size, "Reading")
+            yield chunk
