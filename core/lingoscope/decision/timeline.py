@@ -9,7 +9,6 @@ from lingoscope.audio.detector import FRAME_SECONDS
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.decision.calibration import Calibration
 from lingoscope.evidence import Evidence
-from lingoscope.segments import Segment
 
 _CELL_SECONDS = 0.25
 _TYPICAL_TURN_SECONDS = 4.0
@@ -79,16 +78,13 @@ def _nearest_pause(speech: SpeechMap, before: float, boundary: float, after: flo
     return float(frames[(speech.pause[frames] - 0.25 * distance).argmax()] * FRAME_SECONDS)
 
 
-def turn_segments(
-    turn: Turn, speech: SpeechMap, language: str, channel: int | None, confidence: float
-) -> list[Segment]:
-    """A turn in the recording's time, broken at its long pauses."""
-    first, end = round(turn.start / FRAME_SECONDS), round(turn.end / FRAME_SECONDS)
-    if end <= first:
-        return []
-    breaks = np.flatnonzero(np.diff(speech.frames[first:end]) * FRAME_SECONDS > _LONGEST_PAUSE_IN_SEGMENT)
-    bounds = np.r_[first, first + breaks + 1, end] * FRAME_SECONDS
-    return [
-        Segment(float(start), float(stop), language, channel, confidence)
-        for start, stop in zip(speech.file_starts(bounds[:-1]), speech.file_ends(bounds[1:]), strict=True)
-    ]
+def turn_stretches(turns: list[Turn], speech: SpeechMap) -> list[tuple[Turn, float, float]]:
+    """Turns with start and end in the recording's time. They break at long pauses, and meet in short ones."""
+    bounds = np.round(np.array([turn.start for turn in turns]) / FRAME_SECONDS).astype(int)
+    pauses = np.flatnonzero(np.diff(speech.frames) * FRAME_SECONDS > _LONGEST_PAUSE_IN_SEGMENT) + 1
+    cuts = np.unique(np.r_[bounds, pauses, len(speech.frames)])
+    starts, ends = speech.file_starts(cuts[:-1] * FRAME_SECONDS), speech.file_ends(cuts[1:] * FRAME_SECONDS)
+    meeting = np.flatnonzero(~np.isin(cuts[1:-1], pauses))
+    ends[meeting] = starts[meeting + 1] = (ends[meeting] + starts[meeting + 1]) / 2
+    owners = np.searchsorted(bounds, cuts[:-1], side="right") - 1
+    return [(turns[n], float(start), float(end)) for n, start, end in zip(owners, starts, ends, strict=True)]

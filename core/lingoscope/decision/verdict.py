@@ -1,7 +1,7 @@
 """From the evidence of all channels to one result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from lingoscope.arrays import Floats
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.decision.calibration import Calibration
 from lingoscope.decision.result import Result
-from lingoscope.decision.timeline import decode_turns, turn_segments
+from lingoscope.decision.timeline import decode_turns, turn_stretches
 from lingoscope.evidence import Evidence
 from lingoscope.languages import display_name
+from lingoscope.segments import Segment
 
 SHORTEST_SURE_SECONDS = 1.0
 LOWEST_SURE_CONFIDENCE = 0.5
@@ -44,12 +45,16 @@ def decide(
 
     turns, segments, shares = [], [], np.zeros(len(candidates))
     for channel in scored:
-        for turn in decode_turns(channel.evidence.limited_to(candidates), channel.speech, calibration):
+        found = decode_turns(channel.evidence.limited_to(candidates), channel.speech, calibration)
+        for turn, start, end in turn_stretches(found, channel.speech):
             confidence = float(calibration.probabilities(turn.total, turn.weight)[turn.label])
             index = channel.index if len(scored) > 1 else None
-            segments += turn_segments(turn, channel.speech, candidates[turn.label], index, confidence)
+            segments.append(
+                Segment(start, min(end, offset + duration), candidates[turn.label], index, confidence)
+            )
+        for turn in found:
             shares[turn.label] += turn.end - turn.start
-            turns.append(turn)
+        turns += found
 
     # Other languages' turns say nothing about whether the main one was recognised rightly.
     main = int(shares.argmax())
@@ -65,7 +70,7 @@ def decide(
         {label: share for label, share in _ranked(candidates, shares / shares.sum()).items() if share},
         duration,
         speech_seconds,
-        tuple(replace(s, end=min(s.end, offset + duration)) for s in sorted(segments, key=lambda s: s.start)),
+        tuple(sorted(segments, key=lambda segment: segment.start)),
         reason=reason,
     )
 
