@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 import onnxruntime
 
-from lingoscope.arrays import Array, log_softmax
+from lingoscope.arrays import Array, Floats, log_softmax
 from lingoscope.audio.utterance import Utterance
 from lingoscope.errors import ModelError
 from lingoscope.evidence import Evidence
 from lingoscope.features.log_mel import log_mel
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
-from lingoscope.methods.neural import encoders
+from lingoscope.methods.neural import encoders, windows
 from lingoscope.methods.training_set import TrainingSet
 from lingoscope.progress import Monitor
 
@@ -43,16 +43,27 @@ class NeuralModel(Model):
     def tensors(self) -> dict[str, Array]:
         return {}
 
-    def score(self, utterance: Utterance) -> Evidence:
-        mel = log_mel(np.pad(utterance.samples, (0, 3200)))
-        count = len(mel) // 2
-        frames, flat = np.arange(count), np.zeros(count, np.float32)
+    def listen(self, samples: Floats) -> "Hearing":
+        mel = log_mel(np.pad(samples, (0, 3200)))
+        frames = np.arange(len(mel) // 2)
+        flat = np.zeros(len(frames), np.float32)
         inputs = {"mel": mel, "frames": frames, "positions": frames, "log_weights": flat}
-        states = self._encoder.run(["states"], inputs)[0][0]
-        edges = np.linspace(0, utterance.seconds, max(round(utterance.seconds), 1) + 1)
-        centres = (edges[:-1] + edges[1:]) / 2
-        masks = np.where(np.abs(frames / 50 - centres[:, None]) < 1.5, 0, -1e4).astype(np.float32)
-        inputs = {"states": states, "log_weights": np.vstack([flat, masks])[:, None]}
-        scores = log_softmax(self._decoder.run(["logits"], inputs)[0][:, self._columns])
-        rows = scores[1:] - scores[1:].mean(axis=0) + scores[0]
-        return Evidence(self.labels, edges[:-1], edges[1:], np.diff(edges), rows)
+        return Hearing(self, self._encoder.run(["states"], inputs)[0][0])
+
+    def score(self, utterance: Utterance) -> Evidence:
+        return windows.evidence(self, utterance)
+
+
+class Hearing:
+    def __init__(self, model: NeuralModel, states: Floats) -> None:
+        self._model, self._states = model, states
+
+    def scores(self) -> Floats:
+        scores: Floats = self.window_scores(np.array([[0.0, np.inf]]))[0]
+        return scores
+
+    def window_scores(self, bounds: Floats) -> Floats:
+        times = np.arange(len(self._states)) / 50
+        masks = np.where((times >= bounds[:, :1]) & (times < bounds[:, 1:]), 0, -1e4).astype(np.float32)
+        inputs = {"states": self._states, "log_weights": masks[:, None]}
+        return log_softmax(self._model._decoder.run(["logits"], inputs)[0][:, self._model._columns])
