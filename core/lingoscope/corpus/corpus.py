@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.files import read_text
@@ -78,12 +79,15 @@ def make_clip(
     channel: int | None = None,
 ) -> Clip:
     """A clip with one spelling for each of its labels. Raises `BadRow`."""
-    if is_empty(language):
-        raise BadRow("has no language")
+    if "\0" in str(path):
+        raise BadRow("has a null character in its path")
     if start is not None and start < 0:
         raise BadRow(f"starts at {start:g} s, before its recording")
     if end is not None and end <= (start or 0):
         raise BadRow(f"ends at {end:g} s, which is not after its start")
+    language, gender, split = (normalize("NFKC", cell).rstrip(". ") for cell in (language, gender, split))
+    if is_empty(language):
+        raise BadRow("has no language")
     speaker, gender, split = (
         "" if (text := tidy(cell)) in _EMPTY or text == "nan" else text for cell in (speaker, gender, split)
     )
@@ -109,6 +113,8 @@ def select(
 
     With no split named, that is the `default` split where the corpus has splits, and otherwise every row.
     """
+    if not clips:
+        raise CorpusError("There are no labelled clips: label some recordings, or choose another corpus.")
     available = splits_of(clips)
     wanted = [SPLITS.get(name, name) for name in map(tidy, re.split("[,;]", split or "")) if name]
     wanted = wanted or ([default] if available else [EVERY_SPLIT])

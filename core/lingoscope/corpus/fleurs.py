@@ -19,7 +19,9 @@ def find(folder: Path) -> list[Path]:
 def read(folder: Path) -> Iterator[Row]:
     for table in find(folder):
         locale, split = table.parent, table.stem
-        places = (locale / "audio" / split, locale / split, locale / "audio")
+        places = [locale / "audio" / split, locale / split]
+        if not any((locale / "audio" / Path(name).stem).exists() for name in _TABLES):
+            places.append(locale / "audio")  # all splits unpacked into one folder
         audio = next((place for place in places if place.is_dir()), None)
         if audio is None:
             yield f"{table} has no audio: unpack {Path('audio', split)}.tar.gz where it lies."

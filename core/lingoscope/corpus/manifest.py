@@ -58,9 +58,7 @@ def read(path: Path) -> Iterator[Row]:
         mark = ","  # spreadsheets separate with semicolons where the comma is the decimal mark
     for number, row in table:
         cells = {name: unguarded(row[index]) for name, index in columns.items() if index < len(row)}
-        if _spelling(cells.get("path", "")) in _COLUMNS["path"] and not cells.get("path", "").count("."):
-            continue  # the header again, where two manifests were joined
-        if row[0].startswith("#") and not os.path.lexists(path.parent / cells.get("path", "?")):
+        if _is_remark(path.parent, row, cells):
             continue
         try:
             if any(row[len(header) :]):
@@ -120,6 +118,16 @@ def _table(path: Path, lines: list[str], first: int, separator: str) -> Iterator
         raise CorpusError(f"{path} line {number} opens a quote that is not closed.") from error
 
 
+def _is_remark(folder: Path, row: list[str], cells: dict[str, str]) -> bool:
+    """Whether a row is no clip at all: units, totals, a comment, or the header of a joined manifest."""
+    name = cells.get("path", "")
+    if row[0].startswith(("#", "```")):
+        return not (name and os.path.lexists(folder / name))
+    if not cells.get("language"):
+        return _spelling(name) in ("", "total", "totals", "sum")
+    return "." not in name and _spelling(name) in _COLUMNS["path"]
+
+
 def _clip(folder: Path, cells: dict[str, str], mark: str | None) -> Clip:
     given = {name: cell for name, cell in cells.items() if not is_empty(cell)}
     if "path" not in given:
@@ -145,8 +153,12 @@ def _clip(folder: Path, cells: dict[str, str], mark: str | None) -> Clip:
 
 def _located(folder: Path, written: str) -> Path:
     """The file that a cell means. Windows writes backslashes, and macOS decomposes accents."""
-    if written.isascii() and "\\" not in written and written[0] != "~":
+    if "\0" in written or (written.isascii() and "\\" not in written and written[0] != "~"):
         return folder / written
     portable = os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 - never raises
-    spellings = (written, portable, *(unicodedata.normalize(form, portable) for form in ("NFC", "NFD")))
+    spellings = (
+        written,
+        portable,
+        *(unicodedata.normalize(form, portable) for form in ("NFC", "NFD", "NFKC")),
+    )
     return folder / next((name for name in spellings if os.path.lexists(folder / name)), portable)

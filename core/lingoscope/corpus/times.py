@@ -1,12 +1,13 @@
 """Times in seconds, as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from lingoscope.corpus.corpus import BadRow
 
 _LONGEST = 40
-_DECORATION = re.compile(r"[\s'’]|(?<=\d)\s*(?:s|secs?|seconds)\.?$", re.IGNORECASE)
+_DECORATION = re.compile(r"(?<=\d)\s*(?:s|secs?|seconds)\.?$|[\s'’]", re.IGNORECASE)
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -16,11 +17,15 @@ _GROUPED = {
 }
 
 
+def _bare(cell: str) -> str:
+    return _DECORATION.sub("", unicodedata.normalize("NFKC", cell[: 2 * _LONGEST])).replace("−", "-")
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark of a table's times, from the cells that show it. None if they do not, or differ."""
     shown = set()
     for cell in cells:
-        text = _DECORATION.sub("", cell)
+        text = _bare(cell)
         marks = re.findall("[.,]", text)
         if marks and ":" not in text and not _EITHER_WAY.fullmatch(text) and marks.count(marks[-1]) == 1:
             shown.add(marks[-1])
@@ -29,7 +34,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def parse_seconds(cell: str, mark: str | None = ".") -> float:
     """Seconds from `61.5`, `61,5`, `1,061.5` or `1:01.5`. Raises `BadRow`."""
-    text = _DECORATION.sub("", cell).replace("−", "-")
+    text = _bare(cell)
     if len(text) <= _LONGEST:
         if clock := _CLOCK.fullmatch(text):
             return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))

@@ -1,7 +1,6 @@
 """Training any method on any corpus."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,15 +10,16 @@ from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import ModelError, UsageError
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import MAX_LABELS, ModelInfo
-from lingoscope.methods.registry import load_model, method_class
+from lingoscope.methods.registry import BUILT_IN, load_model, method_class
 from lingoscope.methods.training_set import Example, TrainingSet
 from lingoscope.parallel import single_threaded_blas
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
+from lingoscope.training.audit import amount
 from lingoscope.training.corpora import CorpusLike, open_corpus
 from lingoscope.training.overlap import training_hashes
 from lingoscope.training.settings import resolve
-from lingoscope.training.targets import group_of, label_names, label_of
+from lingoscope.training.targets import by_label, group_of, label_names, label_of
 
 MAX_SEED = 2**32 - 1
 _CHECKING_SHARE = 0.03
@@ -54,7 +54,7 @@ def train(
     clips = _labelled(
         select(opened.clips, split=split, languages=languages, monitor=watcher), target, watcher
     )
-    labels = tuple(sorted({label for clip in clips if (label := label_of(clip, target))}))
+    labels = tuple(by_label(clips, target))
     _check_labels(labels, target, least=1 if base else 2)
 
     found = survey(clips, watcher.part(0, _CHECKING_SHARE))
@@ -67,14 +67,16 @@ def train(
         kind: Any = method_class(method)
         model: Model = kind.extend(base, data, info, fitting) if base else kind.train(data, info, fitting)
 
-    used = [example for example in data.examples if example.clip not in data.skipped]
-    summary = _summary(used, found, labels) | {
+    used = [example.clip for example in data.examples if example.clip not in data.skipped]
+    summary = _summary(used, found, target) | {
         "corpus": opened.name,
         "unreadable": len(opened.problems) + len(found.unreadable),
         "skipped": len(data.skipped),
     }
-    hashes = {*training_hashes([example.clip for example in used]), *(base.info.speakers if base else ())}
+    hashes = {*training_hashes(used), *(base.info.speakers if base else ())}
     details = {**model.info.details, "data": summary}
+    if base:
+        details["extends"] = _extension_record(extend, base)
     model.info = replace(model.info, speakers=tuple(sorted(hashes)), details=details)
     vars(model).pop("fingerprint", None)
     watcher.report(1, "Done")
@@ -90,6 +92,12 @@ def _base_model(extend: str | os.PathLike[str] | Model, method: str, target: str
     if base.info.target != target:
         raise UsageError(f"This model tells {base.info.target}, so it cannot be taught a {target}.")
     return base
+
+
+def _extension_record(extend: object, base: Model) -> dict[str, Any]:
+    """Which model was extended, without its path, which means nothing on another computer."""
+    built_in = extend.lower() if isinstance(extend, str) and extend.lower() in BUILT_IN else None
+    return {"built_in": built_in, "fingerprint": base.fingerprint, "labels": len(base.labels)}
 
 
 def _labelled(clips: Sequence[Clip], target: str, monitor: Monitor) -> list[Clip]:
@@ -129,24 +137,11 @@ def _examples(found: Survey, labels: Sequence[str], target: str) -> list[Example
     return examples
 
 
-def _summary(examples: Sequence[Example], found: Survey, labels: Sequence[str]) -> dict[str, Any]:
+def _summary(clips: Sequence[Clip], found: Survey, target: str) -> dict[str, Any]:
     """How much a model was trained on, and what its held-out score can have held out."""
-
-    def amounts(some: Sequence[Example]) -> dict[str, float]:
-        return {
-            "clips": len(some),
-            "seconds": round(sum(found.seconds(example.clip) for example in some), 1),
-            "speakers": len({label_of(example.clip, "speaker") for example in some} - {None}),
-        }
-
-    by_label = defaultdict(list)
-    for example in examples:
-        by_label[labels[example.label]].append(example)
-    new_voices = all(
-        len({example.group for example in some}) > 1 and all(e.group.startswith("speaker") for e in some)
-        for some in by_label.values()
-    )
-    return amounts(examples) | {
-        "labels": {label: amounts(some) for label, some in sorted(by_label.items())},
+    amounts = {label: amount(some, found) for label, some in by_label(clips, target).items()}
+    new_voices = all(clip.speaker for clip in clips) and all(each.speakers > 1 for each in amounts.values())
+    return amount(clips, found)._asdict() | {
+        "labels": {label: each._asdict() for label, each in amounts.items()},
         "held_out_by": "speaker" if new_voices else "recording",
     }

@@ -1,0 +1,45 @@
+"""A trained model's data and held-out score in words, for the terminal and the window alike."""
+
+from lingoscope.corpus.corpus import counted
+from lingoscope.methods.model_file import ModelInfo
+
+
+def duration_text(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def amount_text(seconds: float, clips: int, speakers: int) -> str:
+    """Such as "41.2 min, 480 clips, 96 speakers"."""
+    voices = [counted(speakers, "speaker")] if speakers else []
+    return ", ".join([duration_text(seconds), counted(clips, "clip"), *voices])
+
+
+def data_text(info: ModelInfo) -> str:
+    """What the model was trained on. Empty where its file does not say."""
+    try:
+        data = info.details["data"]
+        amounts = amount_text(data["seconds"], data["clips"], data["speakers"])
+        return f"{data['corpus']}: {amounts}" if data.get("corpus") else amounts
+    except (KeyError, TypeError, ValueError):  # details are free-form, and files come from other people
+        return ""
+
+
+def held_out_accuracy(info: ModelInfo) -> float | None:
+    accuracy = info.details.get("held_out_accuracy")
+    return accuracy if isinstance(accuracy, int | float) else None
+
+
+def held_out_text(info: ModelInfo) -> str:
+    """The held-out score with what it shows, as a sentence."""
+    accuracy, clips = held_out_accuracy(info), info.details.get("held_out_clips")
+    if accuracy is None or not isinstance(clips, int):
+        return "There is no held-out score: that takes at least two recordings of each label."
+    data = info.details.get("data")
+    if isinstance(data, dict) and data.get("held_out_by") == "speaker":
+        return f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out speakers."
+    caveat = (
+        "" if info.target == "speaker" else " Their voices may have been heard, so expect less on new ones."
+    )
+    return f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out recordings.{caveat}"
