@@ -1,0 +1,69 @@
+"""Training a source by expectation and maximisation, which for an HMM is Baum and Welch's algorithm."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lingoscope.arrays import Floats
+from lingoscope.methods.markov.gaussians import Gaussians, terms
+from lingoscope.methods.markov.sources import BLOCK_FRAMES, Counts, Source
+from lingoscope.progress import Monitor
+
+_CLUSTERED_FRAMES_PER_STATE = 100
+_CLUSTERING_ROUNDS = 8
+_FIRST_STAYING = 0.8
+# Enough frames from the start to keep a state that empties well defined, and too few to matter otherwise.
+LEAST_RELEVANCE = 1.0
+
+
+def blocks(utterances: Sequence[Floats]) -> list[Floats]:
+    """Utterances end to end, cut into the sequences that are quickest to train on."""
+    frames = np.concatenate(utterances)
+    return np.array_split(frames, len(frames) // BLOCK_FRAMES + 1)
+
+
+def clustered(sequences: Sequence[Floats], states: int, *, full: bool, hmm: bool, seed: int) -> Source:
+    """A source to start from: k-means on a sample of the frames."""
+    frames, random = np.concatenate(sequences), np.random.default_rng(seed)
+    sample = frames[random.integers(len(frames), size=states * _CLUSTERED_FRAMES_PER_STATE)]
+    centres = sample[:states]
+    for _ in range(_CLUSTERING_ROUNDS):
+        nearest = (sample @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
+        members = (nearest == np.arange(states)[:, None]) + np.float32(1 / len(sample))
+        centres = members @ sample / members.sum(axis=1, keepdims=True)
+    sums = (members @ terms(sample, full=full).T).astype(float)
+    shares = sums[:, 0] / sums[:, 0].sum()
+    source = Source(Gaussians.estimate(sums, frames.shape[1], full=full), shares)
+    if not hmm:
+        return source
+    return replace(source, transitions=_FIRST_STAYING * np.eye(states) + (1 - _FIRST_STAYING) * shares)
+
+
+def gathered(source: Source, sequences: Iterable[Floats], monitor: Monitor) -> Counts:
+    """The E-step."""
+    total = Counts(0.0, np.zeros(source.gaussians.moments.shape), 0.0)
+    for frames in sequences:
+        monitor.check()
+        counts = source.count(source.terms(frames))
+        total = Counts(*(mine + new for mine, new in zip(total, counts, strict=True)))
+    return total
+
+
+def fitted(
+    start: Source,
+    sequences: Sequence[Floats],
+    iterations: int,
+    monitor: Monitor,
+    *,
+    relevance: float = LEAST_RELEVANCE,
+    on_iteration: Callable[[int, float], None] | None = None,
+) -> Source:
+    """`start`, re-estimated. `on_iteration` gets each iteration's number and log-likelihood per frame."""
+    source, frames = start, sum(map(len, sequences))
+    for iteration in range(1, iterations + 1):
+        counts = gathered(source, sequences, monitor)
+        source = source.reestimated(counts, start, relevance)
+        if on_iteration:
+            on_iteration(iteration, counts.log_likelihood / frames)
+    return source
