@@ -1,0 +1,1 @@
+"""Label files: Praat TextGrid, ELAN EAF, Audacity labels, RTTM, SRT and JSON."""
