@@ -1,0 +1,1 @@
+"""Recording takes that survive a crash, prompting speakers, and identifying live."""
