@@ -61,10 +61,6 @@ def read(path: Path) -> list[Tier]:
         ]
 
 
-def titles(path: Path) -> list[str]:
-    return [tier.title for tier in read(path)]
-
-
 def extended(path: Path, tiers: Sequence[Tier]) -> str:
     """The file with more tiers. pympi would drop links to vocabularies, so this works on the XML itself."""
     with _reading(path):

@@ -6,10 +6,11 @@ from dataclasses import asdict
 from datetime import timedelta
 from itertools import count
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
-from lingoscope.annotations import audacity, rttm
+import srt
+
+from lingoscope.annotations import audacity, elan, praat, rttm
 from lingoscope.annotations.tiers import LANGUAGE, AnnotationError, Tier, to_tiers
 from lingoscope.errors import UsageError
 from lingoscope.files import cause, write_file
@@ -32,7 +33,8 @@ FORMATS = {
     "srt": Format("SubRip subtitles", ".srt"),
     "json": Format("JSON", ".json"),
 }
-READABLE = ("textgrid", "eaf", "rttm", "audacity")
+READERS = {"textgrid": praat.read, "eaf": elan.read, "rttm": rttm.read, "audacity": audacity.read}
+EXTENDERS = {"textgrid": praat.extended, "eaf": elan.extended}
 
 
 def render_segments(
@@ -42,9 +44,9 @@ def render_segments(
     ordered = sorted(segments, key=lambda segment: (segment.start, segment.channel or 0))
     match format:
         case "textgrid":
-            return _tiered(format).render(to_tiers(ordered), duration)  # type: ignore[no-any-return]
+            return praat.render(to_tiers(ordered), duration)
         case "eaf":
-            return _tiered(format).render(to_tiers(ordered), media, target)  # type: ignore[no-any-return]
+            return elan.render(to_tiers(ordered), media, target)
         case "rttm":
             return rttm.render(to_tiers(ordered), media.stem)
         case "audacity":
@@ -66,28 +68,20 @@ def write_segments(
 
 def read_tiers(path: Path) -> list[Tier]:
     """The tiers of a TextGrid, EAF, RTTM or Audacity file."""
-    format = _format_of(path)
-    tiers: list[Tier] = ({"rttm": rttm, "audacity": audacity}.get(format) or _tiered(format)).read(path)
-    return tiers
+    return READERS[_format_of(path)](path)
 
 
 def add_language_tier(existing: Path, target: Path, segments: Iterable[Segment]) -> str:
     """Write `existing` to `target` with one more tier, or one per channel. Returns the new tier's name."""
     format = _format_of(existing)
-    if format not in ("textgrid", "eaf"):
+    if format not in EXTENDERS:
         raise UsageError(f"{existing} has no tiers to add to: choose a TextGrid or an ELAN file.")
-    taken = {tidy(Tier.titled(title, ()).name) for title in _tiered(format).titles(existing)}
+    taken = {tidy(tier.name) for tier in READERS[format](existing)}
     names = (LANGUAGE if number == 1 else f"{LANGUAGE} {number}" for number in count(1))
     name = next(name for name in names if name not in taken)
     tiers = [tier._replace(name=name) for tier in to_tiers(segments) if tier.name == LANGUAGE]
-    write_file(target, _tiered(format).extended(existing, tiers))
+    write_file(target, EXTENDERS[format](existing, tiers))
     return name
-
-
-def _tiered(format: str) -> ModuleType:
-    from lingoscope.annotations import elan, praat
-
-    return praat if format == "textgrid" else elan
 
 
 def _format_of(path: Path) -> str:
@@ -110,12 +104,10 @@ def _format_of(path: Path) -> str:
         return "eaf"
     if start.startswith((b"LANGUAGE ", b"SPEAKER ", b"SPKR-INFO ")):
         return "rttm"
-    return next((key for key in READABLE if FORMATS[key].suffix.lower() == path.suffix.lower()), "audacity")
+    return next((key for key in READERS if FORMATS[key].suffix.lower() == path.suffix.lower()), "audacity")
 
 
 def _subtitles(segments: Sequence[Segment]) -> str:
-    import srt
-
     subtitles = []
     for s in segments:
         name = display_name(s.language)

@@ -29,17 +29,14 @@ def render(tiers: Sequence[Tier], duration: float) -> str:
 
 
 def read(path: Path) -> list[Tier]:
-    """The interval tiers. Point tiers cannot hold stretches."""
-    tiers = []
-    for tier in _parse(path, _text(path)):
-        if isinstance(tier, textgrid.IntervalTier):
-            intervals = (Interval(found.minTime, found.maxTime, found.mark) for found in tier)
-            tiers.append(Tier.titled(tier.name.replace('""', '"'), intervals))
-    return tiers
-
-
-def titles(path: Path) -> list[str]:
-    return [tier.name for tier in _parse(path, _text(path))]
+    """Points are not stretches, so a point tier comes back empty."""
+    return [
+        Tier.titled(
+            tier.name.replace('""', '"'),
+            (Interval(found.minTime, found.maxTime, found.mark) for found in getattr(tier, "intervals", ())),
+        )
+        for tier in _parse(path, _text(path))
+    ]
 
 
 def extended(path: Path, tiers: Sequence[Tier]) -> str:

@@ -73,12 +73,15 @@ def to_segments(tiers: Sequence[Tier], choice: TierChoice) -> list[Segment]:
     """A segment for each stretch in which language, speaker and note all stay the same."""
     layers: dict[int | None, list[list[Interval]]] = defaultdict(lambda: [[], [], []])
     for index, name in enumerate(choice):
-        found = [tier for tier in tiers if tier.name == name]
-        if name is not None and not found:
-            names = ", ".join(dict.fromkeys(f"“{tier.name}”" for tier in tiers)) or "none"
-            raise AnnotationError(f"There is no tier “{name}”. The file has {names}.")
-        for tier in found:
+        for tier in (tier for tier in tiers if tier.name == name):
             layers[tier.channel][index] += tier.intervals
+    shared = [interval for intervals in layers.get(None, ()) for interval in intervals]
+    apart = [i for channel, layer in layers.items() if channel is not None for kind in layer for i in kind]
+    if _covered(shared) + _covered(apart) > _covered(shared + apart) + 1e-6:
+        # Where one tier tells channels apart and another does not, the other holds for each of them.
+        everywhere = layers.pop(None)
+        for number in {0, 1, *layers}:
+            layers[number] = [own + common for own, common in zip(layers[number], everywhere, strict=True)]
     segments = []
     for channel, layer in layers.items():
         waiting = [flattened(intervals)[::-1] for intervals in layer]
@@ -88,6 +91,10 @@ def to_segments(tiers: Sequence[Tier], choice: TierChoice) -> list[Segment]:
             if language or speaker or note:
                 segments.append(Segment(start, end, language, channel, None, speaker or None, note))
     return sorted(segments, key=lambda segment: (segment.start, segment.channel or 0))
+
+
+def _covered(intervals: Iterable[Interval]) -> float:
+    return sum(end - start for start, end, _ in flattened(intervals))
 
 
 def _text_at(latest_first: list[Interval], time: float) -> str:

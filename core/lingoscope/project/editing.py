@@ -9,11 +9,10 @@ from lingoscope.errors import UsageError
 from lingoscope.project import intervals
 from lingoscope.project.intervals import SHORTEST_SECONDS, in_order, language_code
 from lingoscope.project.labels import Change
+from lingoscope.project.names import checked_note
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment
-
-MAX_NOTE = 100_000
 
 
 class LabelEditor:
@@ -87,9 +86,7 @@ class LabelEditor:
         return self._alter("Set speaker", ids, speaker_id=speaker_id)
 
     def set_note(self, ids: Collection[int], note: str) -> list[Label]:
-        if len(note) > MAX_NOTE:
-            raise UsageError(f"A note can have at most {MAX_NOTE:,} characters.")
-        return self._alter("Edit note", ids, note=note)
+        return self._alter("Edit note", ids, note=checked_note(note))
 
     def accept(self, ids: Collection[int]) -> list[Label]:
         return self._alter("Accept", ids, suggested=False, confidence=None)

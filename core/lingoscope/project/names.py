@@ -1,4 +1,4 @@
-"""Names that people type."""
+"""Names and notes that people type."""
 
 import unicodedata
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from itertools import count
 from lingoscope.errors import UsageError
 
 MAX_NAME = 200
+MAX_NOTE = 100_000
 
 
 def checked_name(name: str, of: str) -> str:
@@ -15,6 +16,12 @@ def checked_name(name: str, of: str) -> str:
     if not 0 < len(tidied) <= MAX_NAME:
         raise UsageError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
     return tidied
+
+
+def checked_note(note: str) -> str:
+    if len(note) > MAX_NOTE:
+        raise UsageError(f"A note can have at most {MAX_NOTE:,} characters.")
+    return note if note.strip() else ""
 
 
 def unused(name: str, taken: Callable[[str], bool]) -> str:
