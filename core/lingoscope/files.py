@@ -19,10 +19,13 @@ def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise LingoscopeError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for text.")
-        text = from_bytes(path.read_bytes()).best()
+        content = path.read_bytes()
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be read: {cause(error)}.") from error
-    if text is None:
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in content:  # the library takes some short, valid UTF-8 for another encoding
+            return content.decode("utf-8-sig")
+    if (text := from_bytes(content).best()) is None:
         raise LingoscopeError(f"{path} is not a text file.")
     return str(text)
 

@@ -27,6 +27,7 @@ _GENDERS = {
 }
 # How spreadsheets, R and databases write an empty cell. `nan` is not here: it is also Min Nan.
 _EMPTY = frozenset(["", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "\\n"])
+_INVISIBLE = re.compile("[\0\x1a\ufeff\u200b]|\x1b\\[[0-9;]*m")
 
 
 class CorpusError(LingoscopeError):
@@ -79,8 +80,6 @@ def make_clip(
     channel: int | None = None,
 ) -> Clip:
     """A clip with one spelling for each of its labels. Raises `BadRow`."""
-    if "\0" in str(path):
-        raise BadRow("has a null character in its path")
     if start is not None and start < 0:
         raise BadRow(f"starts at {start:g} s, before its recording")
     if end is not None and end <= (start or 0):
@@ -142,7 +141,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def text_lines(path: Path) -> list[str]:
+    """A file's lines with their ends. Unlike `splitlines`, this never breaks inside a sentence."""
+    return io.StringIO(_INVISIBLE.sub("", read_text(path)), newline=None).readlines()
+
+
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, numbered. Unlike `splitlines`, this never breaks inside a sentence."""
-    lines = enumerate(io.StringIO(read_text(path).removeprefix("\ufeff"), newline=None), 1)
-    return ((number, line.rstrip("\n")) for number, line in lines if line.strip())
+    """The lines that are not blank, numbered."""
+    return ((number, line.rstrip("\n")) for number, line in enumerate(text_lines(path), 1) if line.strip())

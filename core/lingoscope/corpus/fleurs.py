@@ -1,44 +1,60 @@
 """Google FLEURS: `<locale>/audio/<split>/`, beside a table with no header for each split."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
+from lingoscope.audio.formats import is_audio_name
 from lingoscope.corpus.corpus import BadRow, Row, make_clip, read_lines
 from lingoscope.corpus.folders import with_file
 from lingoscope.languages import base_language, canonical
 
-_TABLES = ("train.tsv", "dev.tsv", "test.tsv")
+_SPLITS = ("train", "dev", "test")
+_TABLES = tuple(f"{split}.tsv" for split in _SPLITS)
 
 
 def find(folder: Path) -> list[Path]:
-    """The tables. Their rows start with a sentence's number, where other corpora have a header."""
+    """The tables."""
     tables = [locale / name for locale in with_file(folder, *_TABLES, depth=2) for name in _TABLES]
-    return [table for table in tables if table.is_file() and _starts_with_number(table)]
+    return [table for table in tables if table.is_file() and _is_table(table)]
 
 
 def read(folder: Path) -> Iterator[Row]:
     for table in find(folder):
-        locale, split = table.parent, table.stem
-        places = [locale / "audio" / split, locale / split]
-        if not any((locale / "audio" / Path(name).stem).exists() for name in _TABLES):
-            places.append(locale / "audio")  # all splits unpacked into one folder
-        audio = next((place for place in places if place.is_dir()), None)
-        if audio is None:
-            yield f"{table} has no audio: unpack {Path('audio', split)}.tar.gz where it lies."
+        if (audio := _audio_folder(table)) is None:
+            yield f"{table} has no audio: unpack {Path('audio', table.stem)}.tar.gz where it lies."
             continue
         # FLEURS has one region for each language, so the region tells nothing apart.
-        language = base_language(canonical(locale.name))
+        language, begun = base_language(canonical(table.parent.name)), False
         for number, line in read_lines(table):
-            cells = [cell.strip() for cell in line.split("\t")]
             try:
-                if len(cells) < 2 or not cells[1]:
+                name, gender = _name_and_gender(line)
+                if name:
+                    begun = True
+                    yield make_clip(audio / name, language, gender=gender, split=table.stem)
+                elif begun and re.search(r"\w", line) and not line.startswith("#"):
                     raise BadRow("has no file name in its second column")
-                gender = cells[-1] if cells[-1].upper() in ("MALE", "FEMALE", "OTHER") else ""
-                yield make_clip(audio / cells[1], language, gender=gender, split=split)
             except BadRow as problem:
                 yield f"{table} line {number} {problem}."
 
 
-def _starts_with_number(table: Path) -> bool:
-    with table.open("rb") as file:
-        return file.read(100).removeprefix(b"\xef\xbb\xbf").partition(b"\t")[0].strip().isdigit()
+def _name_and_gender(line: str) -> tuple[str, str]:
+    """Sentences hold any mark, but the two columns that matter stand at the ends, however it was saved."""
+    cells = [cell.strip('" ') for cell in re.split("[\t,;]", line.rstrip('\t,;" '))]
+    gender = normalize("NFKC", cells[-1]).lower().rstrip(".")
+    name = next(filter(is_audio_name, cells[1:3]), "")
+    return name, gender if gender in ("male", "female", "other") else ""
+
+
+def _is_table(table: Path) -> bool:
+    unpacked = (table.parent / "audio" / table.stem).is_dir()
+    return unpacked or any(_name_and_gender(line)[0] for _, line in read_lines(table))
+
+
+def _audio_folder(table: Path) -> Path | None:
+    audio = table.parent / "audio"
+    places = [audio / table.stem, table.parent / table.stem]
+    if not any((audio / split).exists() for split in _SPLITS) and any(audio.glob("*.wav")):
+        places.append(audio)  # all splits were unpacked into one folder
+    return next((place for place in places if place.is_dir()), None)

@@ -13,6 +13,7 @@ MAX_ROWS = 5_000_000
 _FOLDER_LAYOUTS = (
     ("Kaldi", kaldi.find, kaldi.read),
     ("Common Voice", common_voice.find, common_voice.read),
+    ("manifest", manifest.find_splits, manifest.read_splits),
     ("FLEURS", fleurs.find, fleurs.read),
     ("OGI", ogi.find, ogi.read),
 )
@@ -49,7 +50,7 @@ def _rows(path: Path) -> tuple[str, Iterator[Row]]:
             raise CorpusError(f"{path} is a single recording. {_EXPECTED}")
         if path.name == "wav.scp":
             return "Kaldi", kaldi.read(path.parent)
-        if path.is_file() and (path.parent / "clips").is_dir() and common_voice.is_table(path):
+        if common_voice.is_table(path):
             return "Common Voice", common_voice.read_table(path)
         return "manifest", manifest.read(path)
     if table := manifest.find(path):

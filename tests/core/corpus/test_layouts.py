@@ -56,8 +56,8 @@ def test_a_folder_with_a_manifest_is_that_manifest(read):
 def test_common_voice_is_read_by_column_name_with_no_quoting(read, at):
     texts = {
         "cv/zh-HK/train.tsv": "client_id\tpath\tsentence\tgender\n"
-        'A1\t1.mp3\t"open\u2028\tmale_masculine\nB2\t2\tx\t\n',
-        "cv/zh-HK/test.tsv": "client_id\tsentence_id\tpath\tlocale\nC3\t9\t3.mp3\tzh-HK\nshort\n",
+        'A1\t1.mp3\t"open\u2028\tmale_masculine\nB2\t2.mp3\tx\t\n',
+        "cv/zh-HK/test.tsv": "client_id\tsentence_id\tpath\tlocale\nC3\t9\t3.mp3\tzh-HK\nD4\t9\t\tzh-HK\n",
         "cv/zh-HK/validated.tsv": "client_id\tpath\nA1\t1.mp3\n",
     }
     corpus = read("cv/zh-HK/clips/1.mp3", texts=texts, at=at)
@@ -90,6 +90,32 @@ def test_fleurs_keeps_its_splits(read):
     ]
     assert all(clip.path.exists() for clip in corpus.clips)
     assert "unpack" in corpus.problems[0]
+
+
+def test_a_manifest_for_each_split(read):
+    texts = {"train.csv": "path,language\nen/1.wav,cy\n", "Test.tsv": "language\tpath\ncy\ten/2.wav\n"}
+    corpus = read("en/1.wav", "en/2.wav", texts=texts)
+    assert facts(corpus, "language", "split") == [("1.wav", "cy", "train"), ("2.wav", "cy", "test")]
+
+
+@pytest.mark.parametrize(
+    "resave",
+    [
+        lambda text: text.replace("\t", ";"),
+        lambda text: "Checked in May\n\n" + text.replace("client_id", "Client ID"),
+        lambda text: '"' + text.replace("\t", '","').replace("\n", '"\r\n"')[:-1],
+        lambda text: text.replace("\n", "\t\n"),
+    ],
+    ids=["semicolons", "title", "quoted", "trailing"],
+)
+def test_published_tables_saved_again_keep_their_speakers_and_genders(read, resave):
+    texts = {
+        "c/de/train.tsv": resave("client_id\tpath\tgender\nA\t1.mp3\tmale\n"),
+        "f/de_de/train.tsv": resave("7\t1.wav\tGut.\t9600\tMALE\n"),
+    }
+    voice, fleurs = (read("c/de/clips/1.mp3", "f/de_de/audio/train/1.wav", texts=texts, at=at) for at in "cf")
+    assert facts(voice, "language", "speaker", "gender", "split") == [("1.mp3", "de", "a", "male", "train")]
+    assert facts(fleurs, "language", "gender", "split") == [("1.wav", "de", "male", "train")]
 
 
 def test_kaldi_segments_speakers_and_paths_from_the_recipe_folder(read):

@@ -129,7 +129,7 @@ def test_tags_stay_apart_and_min_nan_is_not_an_empty_cell(read):
     order=st.permutations(range(4)),
     separator=st.sampled_from(",;\t|"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    encoding=st.sampled_from(["utf-8-sig", "utf-16"]),
+    encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
 def test_any_table_that_the_csv_module_writes_is_read_back(read, rows, order, separator, quoting, encoding):
     table = [("path", "language", "start", "note"), *((n, code, ms / 1000, "a\nb") for n, code, ms in rows)]
