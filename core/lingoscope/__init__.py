@@ -21,6 +21,7 @@ _API = {
     "Result": "lingoscope.decision.result",
     "train": "lingoscope.training.train",
     "evaluate": "lingoscope.evaluation.evaluate",
+    "compare": "lingoscope.evaluation.evaluate",
 }
 
 
