@@ -17,9 +17,13 @@ class Reliability(NamedTuple):
     clips: Ints
 
 
+def bin_numbers(confidence: Floats, bins: int = BINS) -> Ints:
+    return np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], confidence)
+
+
 def reliability(confidence: Floats, right: Array, bins: int = BINS) -> Reliability:
     """Clips in bins of equal width, from each one's confidence and whether its guess was right."""
-    numbers = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], confidence)
+    numbers = bin_numbers(confidence, bins)
     clips = np.bincount(numbers, minlength=bins)
     used = clips > 0
     means = (np.bincount(numbers, np.asarray(values, float), bins)[used] for values in (confidence, right))

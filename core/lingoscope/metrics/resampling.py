@@ -53,3 +53,11 @@ def paired_p_value(differences: Floats, groups: Ints) -> float:
     chances = np.fft.irfft(spectrum, total + 1) if total else np.ones(1)
     extreme = np.abs(2 * np.arange(total + 1) - total) >= abs(leads.sum())
     return float(np.clip(chances[extreme].sum(), 0, 1))
+
+
+def holm_adjusted(p_values: Floats) -> Floats:
+    """Holm's correction: with many pairs of models, some differ by chance alone."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.zeros(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1))
+    return np.minimum(adjusted, 1)

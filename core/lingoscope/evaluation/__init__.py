@@ -1,0 +1,1 @@
+"""Measuring models on corpora: figures, comparisons, charts and reports."""

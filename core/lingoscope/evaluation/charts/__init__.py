@@ -1,0 +1,1 @@
+"""Charts, drawn once for the window, SVG, PNG and the report."""

@@ -1,0 +1,108 @@
+"""Studies as versioned JSON in a project."""
+
+import base64
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lingoscope.errors import LingoscopeError
+from lingoscope.evaluation.corrections import up_to_date
+from lingoscope.evaluation.evaluation import Evaluation
+from lingoscope.evaluation.records import Basis, Outcome
+from lingoscope.evaluation.study import Study
+from lingoscope.methods.registry import BUILT_IN
+from lingoscope.project.project import Project
+from lingoscope.project.records import SavedResult
+from lingoscope.segments import Clip, Segment
+from lingoscope.tables import printable
+
+FORMAT_VERSION = 1
+_KIND = "evaluation"
+_LONGEST_NAME = 100
+_PLAIN_FIELDS = ("model", "method", "target")
+_ANSWER_FIELDS = ("given", "status", "guess", "speech_seconds", "trained_on", "fold")
+_CLIP_FIELDS = ("language", "speaker", "gender", "split", "start", "end", "channel")
+
+
+def stored_studies(project: Project) -> list[SavedResult]:
+    """The newest first."""
+    return project.results.of_kind(_KIND)[::-1]
+
+
+def store(project: Project, study: Study) -> SavedResult:
+    """Paths inside the project are kept relative to it, so that it can be moved."""
+    content = {
+        "format_version": FORMAT_VERSION,
+        "basis": asdict(study.basis) | {"corpus": _relative(study.basis.corpus, project.folder)},
+        "evaluations": [_packed(evaluation, project.folder) for evaluation in study.evaluations],
+    }
+    title = printable(study.title)
+    return project.results.add(
+        _KIND, title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 1]}…", content
+    )
+
+
+def load(project: Project, result_id: int) -> Study:
+    """A stored study, with the labels that its clips have now."""
+    content, name = project.results.content(result_id), project.results.get(result_id).name
+    try:
+        if content["format_version"] > FORMAT_VERSION:
+            raise LingoscopeError(f"“{name}” was saved by a later release: upgrade Lingoscope to open it.")
+        fields = content["basis"]
+        lists = {key: tuple(fields[key]) for key in ("skipped", "left_out")}
+        basis = Basis(**fields | lists | {"corpus": project.folder / fields["corpus"]})
+        study = Study(tuple(_unpacked(one, basis, project.folder) for one in content["evaluations"]))
+        return up_to_date(project, study)
+    except (KeyError, TypeError, ValueError, IndexError) as error:
+        raise LingoscopeError(f"The result “{name}” is damaged: evaluate again.") from error
+
+
+def _relative(path: Path, folder: Path) -> str:
+    inside = path.parts[: len(folder.parts)] == folder.parts
+    return "/".join(path.parts[len(folder.parts) :]) if inside else str(path)
+
+
+def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
+    """Column by column, which is several times as small and quick as clip by clip."""
+    outcomes = evaluation.outcomes
+    return {name: getattr(evaluation, name) for name in _PLAIN_FIELDS} | {
+        "candidates": evaluation.candidates,
+        "source": evaluation.source and _relative(Path(evaluation.source), folder),
+        "fold_keys": evaluation.fold_keys,
+        "paths": [_relative(o.clip.path, folder) for o in outcomes],
+        "clips": {name: [getattr(o.clip, name) for o in outcomes] for name in _CLIP_FIELDS},
+        "answers": {name: [getattr(o, name) for o in outcomes] for name in _ANSWER_FIELDS},
+        "timelines": [o.timeline and [(s.start, s.end, s.language) for s in o.timeline] for o in outcomes],
+        "log_scores": base64.b64encode(evaluation.log_scores.astype("<f4").tobytes()).decode(),
+        "training": evaluation.training and _packed(evaluation.training, folder),
+    }
+
+
+def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path) -> Evaluation:
+    labels = zip(*(fields["clips"][name] for name in _CLIP_FIELDS), strict=True)
+    answers = zip(*(fields["answers"][name] for name in _ANSWER_FIELDS), strict=True)
+    outcomes = tuple(
+        Outcome._make(
+            (
+                Clip(folder / path, *label),
+                *answer,
+                None if found is None else tuple(Segment(*s) for s in found),
+            )
+        )
+        for path, label, answer, found in zip(
+            fields["paths"], labels, answers, fields["timelines"], strict=True
+        )
+    )
+    scores = np.frombuffer(base64.b64decode(fields["log_scores"]), "<f4")
+    return Evaluation(
+        **{name: fields[name] for name in _PLAIN_FIELDS},
+        basis=basis,
+        source=source if (source := fields["source"]) in (None, *BUILT_IN) else str(folder / source),
+        fold_keys=tuple(fields["fold_keys"]),
+        candidates=tuple(fields["candidates"]),
+        outcomes=outcomes,
+        log_scores=scores.reshape(len(outcomes), len(fields["candidates"])),
+        training=fields["training"] and _unpacked(fields["training"], basis, folder),
+    )

@@ -1,0 +1,234 @@
+"""An evaluation's figures as tables, which the terminal, the window, the report and CSV all show."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lingoscope.arrays import Ints
+from lingoscope.evaluation.evaluation import LENGTH_EDGES, Evaluation
+from lingoscope.evaluation.matrix import Matrix
+from lingoscope.evaluation.study import Study
+from lingoscope.metrics import confusion
+from lingoscope.tables import csv_text
+
+WORST_PAIRS = 20
+
+
+class Figure(float):
+    """A number that knows how it is shown. CSV gets it unrounded."""
+
+    __slots__ = ("form",)
+    form: str
+
+    def __str__(self) -> str:
+        return format(float(self), self.form).replace("-", "−")
+
+
+Value = str | int | Figure | None
+
+
+def figure(value: float | None, form: str = ".1%") -> Figure | None:
+    if value is None or not math.isfinite(value):
+        return None
+    made = Figure(value)
+    made.form = form
+    return made
+
+
+def shown(value: Value) -> str:
+    return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def span(interval: tuple[float, float], form: str = ".1%") -> str:
+    return " to ".join(shown(figure(end, form)) for end in interval)
+
+
+@dataclass(frozen=True)
+class Table:
+    """`clips` gives the clips behind each row, where there are any."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Value]]
+    clips: Sequence[Ints] = ()
+
+    def is_text(self, column: int) -> bool:
+        return all(isinstance(row[column], str | None) for row in self.rows[:20])
+
+    def csv(self) -> str:
+        rows = ([float(value) if isinstance(value, Figure) else value for value in row] for row in self.rows)
+        return csv_text([self.headings, *rows])
+
+
+def figures_table(study: Study) -> Table:
+    """A column for each model."""
+    columns = [dict(_figures(evaluation)) for evaluation in study.evaluations]
+    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
+    headings = ["Figure", *(evaluation.model for evaluation in study.evaluations)]
+    return Table("Figures", headings, [row for row in rows if any(value is not None for value in row[1:])])
+
+
+def _figures(evaluation: Evaluation) -> Iterator[tuple[str, Value]]:
+    counts, detection, timeline = evaluation.counts, evaluation.detection, evaluation.timeline
+    yield "Accuracy", figure(evaluation.accuracy)
+    yield f"95% interval, by {evaluation.unit}", span(evaluation.interval)
+    yield "Balanced accuracy", figure(evaluation.balanced_accuracy)
+    yield "Accuracy on training clips", figure(evaluation.training.accuracy) if evaluation.training else None
+    yield "Cavg", figure(evaluation.cavg, ".3f")
+    yield "Cllr (bits)", figure(detection.cllr, ".3f") if detection else None
+    yield "Equal error rate", figure(detection.equal_error_rate) if detection else None
+    yield "Calibration error", figure(evaluation.calibration_error)
+    yield "χ²", figure(confusion.chi_squared(counts), ",.1f")
+    yield "Degrees of freedom", confusion.degrees_of_freedom(counts)
+    yield "χ² as a share of perfect", figure(confusion.normalised_chi_squared(counts))
+    yield "Timeline error", figure(timeline.error.rate) if timeline else None
+    yield "Wrong language in speech found", figure(timeline.error.wrong_share) if timeline else None
+    yield "Median boundary error (s)", figure(timeline.median_boundary, ".2f") if timeline else None
+    yield "Clips", len(evaluation.outcomes)
+    yield "Clips with no guess", int(counts[:, -1].sum())
+    yield "Speakers", len(evaluation.by_speaker) or None
+    yield "Candidates", len(evaluation.candidates)
+
+
+def differences_table(study: Study) -> Table:
+    rows: list[list[Value]] = [
+        [
+            f"{one.second.model} against {one.first.model}",
+            figure(one.gain, "+.1%"),
+            span(one.interval, "+.1%"),
+            figure(one.p_value, ".3f" if one.p_value >= 0.001 else ".0e"),
+            one.verdict,
+        ]
+        for one in study.differences
+    ]
+    headings = ["Models", "Accuracy gain", "95% interval", "p", "Verdict"]
+    return Table("Differences", headings, rows, [one.clips for one in study.differences])
+
+
+def labels_table(evaluation: Evaluation) -> Table:
+    counts = evaluation.counts
+    recall, precision = confusion.recall(counts), confusion.precision(counts)
+    tested = sorted(
+        np.unique(evaluation.truth), key=lambda index: evaluation.name_of(evaluation.labels[index])
+    )
+    clips = [np.flatnonzero(evaluation.truth == index) for index in tested]
+    rows: list[list[Value]] = [
+        [
+            evaluation.name_of(evaluation.labels[index]),
+            len(own),
+            len({evaluation.speakers[clip] for clip in own} - {None}) or None,
+            figure(recall[index]),
+            figure(precision[index]),
+        ]
+        for index, own in zip(tested, clips, strict=True)
+    ]
+    headings = [evaluation.target.title(), "Clips", "Speakers", "Recall", "Precision"]
+    return Table(f"By {evaluation.target}", headings, rows, clips)
+
+
+def pairs_table(matrix: Matrix) -> Table:
+    cells = confusion.worst_pairs(matrix.counts, WORST_PAIRS)
+    rows: list[list[Value]] = [
+        [
+            *(matrix.names[index] for index in cell),
+            int(matrix.counts[cell]),
+            figure(matrix.shares[cell], ".0%"),
+        ]
+        for cell in cells
+    ]
+    return Table(
+        "Worst pairs", ["Label", "Taken for", "Clips", "Of its row"], rows, list(map(matrix.clips, cells))
+    )
+
+
+def band_name(band: int) -> str:
+    if band == 0:
+        return f"<{LENGTH_EDGES[0]} s"
+    return (
+        f"{LENGTH_EDGES[-1]}+ s"
+        if band == len(LENGTH_EDGES)
+        else f"{LENGTH_EDGES[band - 1]}–{LENGTH_EDGES[band]} s"
+    )
+
+
+def lengths_table(evaluation: Evaluation) -> Table:
+    bands = evaluation.by_length
+    rows: list[list[Value]] = [
+        [band_name(band), len(clips), figure(evaluation.accuracy_of(clips))] for band, clips in bands.items()
+    ]
+    return Table("By clip length", ["Speech", "Clips", "Accuracy"], rows, list(bands.values()))
+
+
+def speakers_table(evaluation: Evaluation) -> Table:
+    """The least accurate first."""
+    speakers = evaluation.by_speaker
+    rows: list[list[Value]] = [
+        [
+            name,
+            ", ".join(sorted({evaluation.name_of(evaluation.truths[clip]) for clip in clips})),
+            len(clips),
+            figure(evaluation.accuracy_of(clips)),
+        ]
+        for name, clips in speakers.items()
+    ]
+    return Table("By speaker", ["Speaker", "Labels", "Clips", "Accuracy"], rows, list(speakers.values()))
+
+
+def confusion_table(matrix: Matrix) -> Table:
+    rows: list[list[Value]] = [
+        [label, *counts] for label, counts in zip(matrix.rows, matrix.counts.tolist(), strict=True)
+    ]
+    return Table(
+        f"{matrix.title}: labels down, guesses across",
+        ["label", *(label or "no guess" for label in matrix.columns)],
+        rows,
+    )
+
+
+def clips_table(title: str, evaluation: Evaluation, clips: Ints) -> Table:
+    """For reading. `answers_table` has everything about every clip."""
+    rows: list[list[Value]] = []
+    for index in clips:
+        clip = evaluation.outcomes[index].clip
+        names = [evaluation.name_of(labels[index]) for labels in (evaluation.truths, evaluation.guesses)]
+        confidence = figure(evaluation.confidence[index]) if evaluation.guess[index] >= 0 else None
+        rows.append([evaluation.basis.place(clip), *names, confidence])
+    return Table(title, ["Clip", "Label", "Guess", "Confidence"], rows)
+
+
+def skipped_table(study: Study) -> Table:
+    return Table(
+        "Skipped rows", ["Reason"], [[study.basis.shortened(reason)] for reason in study.basis.skipped]
+    )
+
+
+def answers_table(study: Study) -> Table:
+    """A row for each model and clip."""
+    rows: list[list[Value]] = [
+        [
+            one.model,
+            str(outcome.clip.path),
+            figure(outcome.clip.start, "g"),
+            figure(outcome.clip.end, "g"),
+            outcome.clip.channel,
+            outcome.clip.speaker,
+            truth,
+            guess,
+            int(right),
+            figure(round(confidence, 4)) if guess else None,
+            outcome.status,
+            figure(outcome.speech_seconds, "g"),
+            outcome.trained_on,
+            outcome.given if outcome.given != outcome.clip.language else None,
+        ]
+        for one in study.evaluations
+        for outcome, truth, guess, right, confidence in zip(
+            one.outcomes, one.truths, one.guesses, one.right, one.confidence, strict=True
+        )
+    ]
+    headings = (
+        "model path start end channel speaker truth guess right confidence status speech_seconds trained_on"
+    )
+    return Table("Clips", [*headings.split(), "corrected_from"], rows)
