@@ -1,0 +1,77 @@
+"""The models that the window offers, loaded once and shared."""
+
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lingoscope.methods.registry import BUILT_IN, load_model, model_path
+from lingoscope.progress import Monitor
+from lingoscope_app.gui.widgets.dialogs import stored_list
+
+if TYPE_CHECKING:
+    from lingoscope.methods.model import Model
+    from lingoscope_app.gui.context import AppContext
+
+_KEPT_LOADED = 3
+_KEPT_FILES = 8
+
+
+class ModelChoice(NamedTuple):
+    """`key` is what `load_model` takes: a built-in model's name, or a path."""
+
+    key: str
+    name: str
+    summary: str
+
+
+class ModelLibrary:
+    def __init__(self, context: "AppContext") -> None:
+        self._context = context
+        self._loaded: dict[tuple[Path, int], Model] = {}
+        self._loading = threading.Lock()
+
+    def choices(self) -> list[ModelChoice]:
+        """The built-in models, the project's, and model files used lately."""
+        project = self._context.project_if_any()
+        kept = [(str(model.path), model.name) for model in project.models.all()] if project else []
+        files = [(path, Path(path).stem) for path in self._files() if path not in dict(kept)]
+        return [ModelChoice(key, key.title(), summary) for key, summary in BUILT_IN.items()] + [
+            ModelChoice(path, name, path) for path, name in kept + files
+        ]
+
+    def name(self, key: str) -> str:
+        return next((choice.name for choice in self.choices() if choice.key == key), Path(key).stem)
+
+    def add_file(self, key: str) -> None:
+        """Offer a model file from now on."""
+        if key not in [choice.key for choice in self.choices()] and os.path.isfile(key):  # noqa: PTH113
+            self._context.settings.setValue("model_files", [*self._files(), key][-_KEPT_FILES:])
+            self._context.models_changed.emit()
+
+    def when_installed(self, key: str, then: Callable[[], object]) -> None:
+        """Call `then` now or, if the model's encoder is missing, once the user has had it installed."""
+        from lingoscope.methods.neural.encoders import missing_encoders
+        from lingoscope_app.gui.widgets.installer import ask_to_install
+
+        if missing_encoders(key):
+            ask_to_install(self._context, key, then)
+        else:
+            then()
+
+    def load(self, key: str, monitor: Monitor) -> "Model":
+        """Call this in a job, not on the window's thread."""
+        path = model_path(key)
+        version = (path, path.stat().st_mtime_ns)
+        while not self._loading.acquire(timeout=0.1):
+            monitor.check()
+        try:
+            model = self._loaded.pop(version, None) or load_model(key, monitor)
+            self._loaded = dict([*self._loaded.items(), (version, model)][-_KEPT_LOADED:])
+        finally:
+            self._loading.release()
+        return model
+
+    def _files(self) -> list[str]:
+        return [path for path in stored_list("model_files") if os.path.isfile(path)]  # noqa: PTH113

@@ -1,0 +1,238 @@
+"""Choosing a model, some languages, or one of a few options."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+    QWidgetAction,
+)
+
+from lingoscope.errors import UsageError
+from lingoscope.languages import choose, display_name, match
+from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
+from lingoscope_app.gui.widgets.dialogs import choose_file
+from lingoscope_app.gui.widgets.panels import Frame
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_CODE = Qt.ItemDataRole.UserRole
+
+
+class Choice(QComboBox):
+    """A drop-down list of `{value: text}`."""
+
+    def __init__(self, name: str, options: Mapping[object, str] | None = None) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the stylesheet
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaxVisibleItems(16)
+        for value, text in (options or {}).items():
+            self.addItem(text, value)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
+
+class Segmented(Frame):
+    """A few options side by side, one of them chosen."""
+
+    changed = Signal(str)
+
+    def __init__(self, name: str, options: Mapping[str, str], icons: Mapping[str, str] | None = None) -> None:
+        super().__init__("segmented")
+        self.setAccessibleName(name)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.buttons = {key: button(text, icon=(icons or {}).get(key)) for key, text in options.items()}
+        self._group = QButtonGroup(self)
+        for option in self.buttons.values():
+            option.setCheckable(True)
+            self._group.addButton(option)
+        self.setLayout(row(*self.buttons.values(), spacing=2, margins=2))
+        self.set_value(next(iter(options)))
+        self._group.buttonClicked.connect(lambda: self.changed.emit(self.value))
+
+    @property
+    def value(self) -> str:
+        return next(key for key, option in self.buttons.items() if option.isChecked())
+
+    def set_value(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+
+class ModelChooser(Choice):
+    """The built-in models, the project's library, and any model file. `key` is what `load_model` takes."""
+
+    changed = Signal(str)
+
+    def __init__(self, context: "AppContext", name: str = "Model") -> None:
+        super().__init__(name)
+        self._context = context
+        self.key = "fast"
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(9)
+        self._fill()
+        context.models_changed.connect(self._fill)
+        self.activated.connect(self._picked)
+
+    def set_key(self, key: str) -> None:
+        """Choose a model, and signal if that is a change."""
+        old, self.key = self.key, key
+        self._context.models.add_file(key)
+        self._fill()
+        if old != self.key == key:
+            self.changed.emit(key)
+
+    def showPopup(self) -> None:
+        self._fill()
+        super().showPopup()
+
+    def _fill(self) -> None:
+        self.clear()
+        for choice in self._context.models.choices():
+            self.addItem(choice.name, choice.key)
+            self.setItemData(self.count() - 1, tooltip(choice.summary), Qt.ItemDataRole.ToolTipRole)
+        self.addItem("Model file…", "")
+        found = self.findData(self.key)
+        self.setCurrentIndex(max(found, 0))
+        if found < 0:
+            self.key = self.currentData()
+            self.changed.emit(self.key)
+
+    def _picked(self) -> None:
+        filters = "Lingoscope models (*.lingomodel);;All files (*)"
+        self.set_key(str(self.currentData() or choose_file(self, "Choose a model", filters) or self.key))
+
+
+class LanguageChooser(QPushButton):
+    """Some of a set of languages. `chosen` is None while none is ticked, which means all."""
+
+    changed = Signal()
+
+    def __init__(self, name: str = "Candidate languages") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setProperty("kind", "field")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._available: tuple[str, ...] = ()
+        self._ticked: set[str] = set()
+        self._signalled: tuple[str, ...] | None = None
+        self.search = QLineEdit(placeholderText="Search, or type en, fr and Enter")
+        self.search.setAccessibleName("Search languages")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Languages")
+        self.list.setProperty("role", "bare")
+        self._count = label(role="small")
+        popup = QWidget()
+        everything = button("Use all", self._untick_all, kind="flat")
+        popup.setLayout(column(self.search, self.list, row(self._count, None, everything), margins=6))
+        popup.setFixedSize(260, 360)
+        popup.setFocusProxy(self.search)
+        menu = QMenu(self)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(popup)
+        menu.addAction(holder)
+        self.setMenu(menu)
+        menu.aboutToShow.connect(self._open)
+        menu.aboutToHide.connect(self._signal)
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._tick_typed)
+        self.list.itemChanged.connect(self._note_tick)
+        self.list.itemPressed.connect(self._note_press)
+        self.list.itemClicked.connect(self._tick_clicked)
+        self._describe()
+
+    @property
+    def chosen(self) -> tuple[str, ...] | None:
+        return tuple(code for code in self._available if code in self._ticked) or None
+
+    def set_available(self, labels: Sequence[str]) -> None:
+        """Ticks on other languages are kept for when they are available again. Does not signal."""
+        self._available = tuple(labels)
+        self._signalled = self.chosen
+        self._describe()
+
+    def set_chosen(self, labels: Iterable[str] | None) -> None:
+        self._ticked = set(labels or ())
+        self._signal()
+
+    def _signal(self) -> None:
+        self._describe()
+        if self.chosen != self._signalled:
+            self._signalled = self.chosen
+            self.changed.emit()
+
+    def _describe(self) -> None:
+        names = sorted(map(display_name, self.chosen or ()))
+        listed = ", ".join(names)
+        brief = listed if len(listed) <= 22 else f"{len(names)} language{'s' * (len(names) > 1)}"
+        self.setText(literal(brief) or "All languages")
+        self.setToolTip(tooltip(listed))
+        self._count.setText(f"{len(names) or 'All'} of {len(self._available)}")
+
+    def _open(self) -> None:
+        self.list.clear()
+        for code in sorted(self._available, key=lambda code: (code not in self._ticked, display_name(code))):
+            item = QListWidgetItem(display_name(code))
+            item.setData(_CODE, code)
+            item.setCheckState(Qt.CheckState.Checked if code in self._ticked else Qt.CheckState.Unchecked)
+            self.list.addItem(item)
+        self.search.clear()
+        self.search.setFocus()
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.list.item(index) for index in range(self.list.count())]
+
+    def _filter(self, text: str) -> None:
+        typed = text.rpartition(",")[2].strip()
+        exact = match(typed, self._available)
+        for item in self._items():
+            item.setHidden(typed.casefold() not in item.text().casefold() and item.data(_CODE) != exact)
+
+    def _tick_typed(self) -> None:
+        try:
+            codes = choose(self.search.text(), self._available)
+        except UsageError as error:
+            shown = [item.data(_CODE) for item in self._items() if not item.isHidden()]
+            if not self.search.text().strip():
+                self.menu().close()
+                return
+            if not shown or "," in self.search.text():
+                self._count.setText("Not in this list")
+                self._count.setToolTip(tooltip(str(error)))
+                return
+            codes = (shown[0],)
+        self._ticked.update(codes)
+        self._open()
+        self._describe()
+
+    def _note_tick(self, item: QListWidgetItem) -> None:
+        ticked = item.checkState() == Qt.CheckState.Checked
+        (self._ticked.add if ticked else self._ticked.discard)(item.data(_CODE))
+        self._describe()
+
+    def _note_press(self, item: QListWidgetItem) -> None:
+        self._was_ticked = item.data(_CODE) in self._ticked
+
+    def _tick_clicked(self, item: QListWidgetItem) -> None:
+        """The whole row ticks, not just its box."""
+        item.setCheckState(Qt.CheckState.Unchecked if self._was_ticked else Qt.CheckState.Checked)
+
+    def _untick_all(self) -> None:
+        self._ticked.clear()
+        self.menu().close()
+        self._signal()

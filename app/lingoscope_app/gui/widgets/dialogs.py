@@ -1,0 +1,76 @@
+"""File dialogs that start where the user last was, and message boxes that show text as text."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from lingoscope.audio.formats import AUDIO_SUFFIXES
+
+_PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(AUDIO_SUFFIXES))
+AUDIO_FILTER = f"Recordings ({_PATTERNS});;All files (*)"
+_OPTIONS = QFileDialog.Option.HideNameFilterDetails
+
+
+def user_settings() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Lingoscope", "Lingoscope")
+
+
+def stored_list(name: str) -> list[str]:
+    """A list in the settings. Qt reads one of a single item back as text, and an empty one as None."""
+    stored = user_settings().value(name)
+    return [stored] if isinstance(stored, str) else stored if isinstance(stored, list) else []
+
+
+def choose_files(parent: QWidget, title: str, filters: str = AUDIO_FILTER) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, _last_folder(), filters, options=_OPTIONS)
+    return [_remembered(name) for name in names]
+
+
+def choose_file(parent: QWidget, title: str, filters: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, _last_folder(), filters, options=_OPTIONS)
+    return _remembered(name) if name else None
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, _last_folder())
+    return _remembered(name) if name else None
+
+
+def choose_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
+    """Where to save. A name typed with no suffix gets that of `name`."""
+    typed, _ = QFileDialog.getSaveFileName(parent, title, str(Path(_last_folder(), name)), filters)
+    if not typed:
+        return None
+    path = _remembered(typed)
+    if path.suffix:
+        return path
+    path = path.with_suffix(Path(name).suffix)
+    free = not path.exists() or confirm(parent, f"{path.name} already exists. Replace it?", "Replace")
+    return path if free else None
+
+
+def message_box(parent: QWidget | None, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Lingoscope", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def confirm(parent: QWidget | None, text: str, verb: str) -> bool:
+    """Ask before something that cannot be undone. `verb` is on the button that goes ahead."""
+    box = message_box(parent, text)
+    ahead = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.exec()
+    agreed = box.clickedButton() is ahead
+    box.deleteLater()
+    return agreed
+
+
+def _last_folder() -> str:
+    return str(user_settings().value("last_folder", str(Path.home())))
+
+
+def _remembered(name: str) -> Path:
+    user_settings().setValue("last_folder", str(Path(name).parent))
+    return Path(name)

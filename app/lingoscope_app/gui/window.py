@@ -1,0 +1,185 @@
+"""The main window: menus, the four workspaces, notices and dropped files."""
+
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QIcon,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
+
+from lingoscope_app.gui.actions import MENUS, Action
+from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.help import show_about, show_shortcuts
+from lingoscope_app.gui.theme import ICONS, MODES, theme
+from lingoscope_app.gui.widgets.basics import label, row
+from lingoscope_app.gui.widgets.choosers import Segmented
+from lingoscope_app.gui.widgets.notice import Notice
+from lingoscope_app.gui.widgets.panels import Frame, JobProgress
+from lingoscope_app.gui.workspace import Workspace
+
+# Each is the class `<Name>Workspace` in gui/<name>/workspace.py, imported when it is first shown.
+WORKSPACES = {"identify": "Identify", "record": "Record and label", "train": "Train", "evaluate": "Evaluate"}
+_ICONS = {"identify": "waveform", "record": "microphone", "train": "train", "evaluate": "matrix"}
+_PROGRESS_DELAY_MS = 400  # work that ends sooner would only flicker
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, first: str = "identify") -> None:
+        super().__init__()
+        self.context = AppContext(self)
+        theme().set_mode(str(self.context.settings.value("theme", "system")))
+        self.setWindowTitle("Lingoscope")
+        self.setWindowIcon(QIcon(str(ICONS / "lingoscope.svg")))
+        self.setAcceptDrops(True)
+        self.workspaces: dict[str, Workspace] = {}
+        self._pages = QStackedWidget()
+        self.setCentralWidget(self._pages)
+        self.notice = Notice(self)
+        self._add_header()
+        self._add_actions()
+        self.resize(1280, 720)
+        if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self.show_workspace(first)
+
+    @property
+    def current(self) -> Workspace:
+        return self.workspaces[self.switcher.value]
+
+    def show_workspace(self, name: str) -> Workspace:
+        try:
+            if name not in self.workspaces:
+                module = import_module(f"lingoscope_app.gui.{name}.workspace")
+                self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.context)
+                self._pages.addWidget(self.workspaces[name])
+            if self._pages.currentWidget() is not self.workspaces[name]:
+                self.context.player.stop()
+                self._pages.setCurrentWidget(self.workspaces[name])
+        finally:
+            for key, workspace in self.workspaces.items():
+                if workspace is self._pages.currentWidget():
+                    self.switcher.set_value(key)
+        return self.workspaces[name]
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """A project opens in Record and label. Other paths go to the workspace shown, else to Identify."""
+        from lingoscope.project.project import Project
+
+        if len(paths) == 1 and Project.is_project(paths[0]):
+            if self.context.set_project(Project.open(paths[0])):
+                self.show_workspace("record")
+        elif paths and not self.current.open_paths(paths):
+            self.show_workspace("identify").open_paths(paths)
+
+    def can_close(self) -> bool:
+        return all(workspace.can_close() for workspace in self.workspaces.values())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.can_close():
+            event.ignore()
+            return
+        self.context.settings.setValue("geometry", self.saveGeometry())
+        self.hide()
+        try:
+            for workspace in self.workspaces.values():
+                workspace.shut_down()
+        finally:
+            self.context.jobs.close()
+            self.context.settings.sync()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # A file manager told that its files were moved deletes them.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        QTimer.singleShot(0, self, lambda: self.open_paths(paths))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice.place()
+
+    def _add_header(self) -> None:
+        logo = label()
+        logo.setPixmap(self.windowIcon().pixmap(22, 22))
+        self.menu_bar = QMenuBar()
+        self.menu_bar.setAccessibleName("Menus")
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.menus = {title: self.menu_bar.addMenu(f"&{title}") for title in MENUS}
+        for title, menu in self.menus.items():
+            menu.aboutToShow.connect(partial(self.context.actions.fill, menu, title))
+        self.context.actions.changed.connect(self._show_used_menus)
+        self.switcher = Segmented("Workspace", WORKSPACES, _ICONS)
+        self.switcher.changed.connect(self.show_workspace)
+        self.progress = JobProgress()
+        self.progress.setMaximumWidth(260)
+        self._progress_timer = QTimer(self, interval=_PROGRESS_DELAY_MS)
+        self._progress_timer.timeout.connect(self._follow_work)
+        self.context.jobs.started.connect(self._watch_work)
+        self.corner = row(None, self.progress)
+        """The right of the header."""
+        header = Frame("header")
+        header.setFixedHeight(44)
+        grid = QGridLayout(header)
+        grid.setContentsMargins(12, 0, 12, 0)
+        grid.addWidget(self.switcher, 0, 1)
+        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self.corner)):
+            side = QWidget()
+            side.setLayout(layout)
+            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            grid.addWidget(side, 0, place)
+            grid.setColumnStretch(place, 1)
+        self.setMenuWidget(header)
+
+    def _add_actions(self) -> None:
+        key = QKeySequence.StandardKey
+        rows = [
+            Action(name, "View", text, partial(self.show_workspace, name), f"Ctrl+{n}", section="workspaces")
+            for n, (name, text) in enumerate(WORKSPACES.items(), 1)
+        ]
+        for mode in MODES:
+            run, chosen = partial(self._set_theme, mode), mode == theme().mode
+            rows.append(Action(mode, "View/Theme", mode.title(), run, checked=chosen, section="theme"))
+        sheet = partial(show_shortcuts, self, self.context.actions)
+        rows += [
+            Action("quit", "File", "Quit", self.close, (key.Quit, "Ctrl+Q"), section="quit"),
+            Action("shortcuts", "Help", "Keyboard shortcuts", sheet, ("F1", "Ctrl+/")),
+            Action("about", "Help", "About Lingoscope", partial(show_about, self)),
+        ]
+        made = self.context.actions.add(rows, self)
+        themes = QActionGroup(self)
+        for mode in MODES:
+            themes.addAction(made[mode])
+
+    def _set_theme(self, mode: str, _: bool) -> None:
+        self.context.settings.setValue("theme", mode)
+        theme().set_mode(mode)
+
+    def _show_used_menus(self) -> None:
+        used = {entry.menu.partition("/")[0] for entry, _ in self.context.actions.available()}
+        for title, menu in self.menus.items():
+            menu.menuAction().setVisible(title in used)
+
+    def _watch_work(self) -> None:
+        if not self._progress_timer.isActive():
+            self._progress_timer.start()
+
+    def _follow_work(self) -> None:
+        titled = [job for job in self.context.jobs.active if job.title and not job.cancelled]
+        if titled:
+            self.progress.follow(titled[-1])
+        else:
+            self._progress_timer.stop()

@@ -1,0 +1,1 @@
+"""The manual's pictures, made from real results: `python -m docs.screenshots [MODULE...]`."""
