@@ -32,7 +32,7 @@ def read(path: Path) -> list[Tier]:
             tiers[title].append(found._replace(text=text))
         elif line.startswith("\\"):
             continue  # the frequencies of the label above
-        elif tiers or re.match(r'[\s"]*-?\d', line):
+        elif tiers or re.match(r'([^\t;,]*[\t;,])?[\s"]*-?\d[\d.,]*"?([\t;,]|$)|\s*\d[\d.,]* +\d', line):
             raise _not_a_label(path, number)
         else:
             heading = heading or number
@@ -46,7 +46,7 @@ def _not_a_label(path: Path, number: int) -> AnnotationError:
 
 
 def _row(line: str) -> Interval | None:
-    for separator in _SEPARATORS:
+    for separator in _SEPARATORS[: 1 if line.count("\t") > 1 else None]:
         first, last, text = [*re.split(separator, line.lstrip(), maxsplit=2), "", ""][:3]
         start, end = seconds(first), seconds(last)
         if start is not None and end is not None:

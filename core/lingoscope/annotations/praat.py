@@ -1,21 +1,31 @@
-"""Praat's TextGrid, in its long and short text forms."""
+"""Praat's TextGrid, in its long and short text forms.
+
+The TextGrid package writes them. Reading follows Praat's own rule (take the texts and numbers, skip all
+else), because that package, pympi and praatio each fail on or misread some files that Praat saves.
+"""
 
 import io
+import math
 import re
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import textgrid
-from textgrid.exceptions import TextGridError
 
 from lingoscope.annotations.tiers import AnnotationError, Interval, Tier
 from lingoscope.files import read_text
 
 _QUOTED = r'"[^"]*"'
 _TIER_COUNT = re.compile(r"<exists>\s*(size\s*=\s*)?(\d+)")
-_ALL_DIGITS = 30  # the library rounds times to five unless told otherwise
+_TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|!.*|([-+\d]\S*)|[^\s"=]+')
 _SHORTEST_GRID = 0.001  # Praat refuses a grid that ends where it starts
+
+
+class _Grid(NamedTuple):
+    start: float
+    end: float
+    tiers: list[Tier]
 
 
 class _Sink(io.StringIO):
@@ -30,13 +40,7 @@ def render(tiers: Sequence[Tier], duration: float) -> str:
 
 def read(path: Path) -> list[Tier]:
     """Points are not stretches, so a point tier comes back empty."""
-    return [
-        Tier.titled(
-            tier.name.replace('""', '"'),
-            (Interval(found.minTime, found.maxTime, found.mark) for found in getattr(tier, "intervals", ())),
-        )
-        for tier in _parse(path, _text(path))
-    ]
+    return _parse(path, _text(path)).tiers
 
 
 def extended(path: Path, tiers: Sequence[Tier]) -> str:
@@ -47,20 +51,22 @@ def extended(path: Path, tiers: Sequence[Tier]) -> str:
     if not count:
         raise _damaged(path)
     for tier in tiers:
-        if tier.intervals and tier.intervals[-1].end > grid.maxTime + 0.1:
+        if tier.intervals and tier.intervals[-1].end > grid.end + 0.1:
             raise AnnotationError(
-                f"{path} ends at {grid.maxTime:.2f} s, but the labels go on to "
+                f"{path} ends at {grid.end:.2f} s, but the labels go on to "
                 f"{tier.intervals[-1].end:.2f} s: it belongs to another recording."
             )
-    added = _render(tiers, grid.minTime, grid.maxTime).partition("item []:\n")[2]
+    added = _render(tiers, grid.start, grid.end).partition("item []:\n")[2]
     if count[1]:
         added = re.sub(
-            rf"{_QUOTED}|item \[(\d+)\]", lambda m: f"item [{int(m[1]) + len(grid)}]" if m[1] else m[0], added
+            rf"{_QUOTED}|item \[(\d+)\]",
+            lambda m: f"item [{int(m[1]) + len(grid.tiers)}]" if m[1] else m[0],
+            added,
         )
     else:
         added = re.sub(rf"({_QUOTED})|\t+[a-z: ]+ = |\t+\w+ \[\d+\]:\n", lambda m: m[1] or "", added)
     before, after = text[: count.start(2)], text[count.end(2) :].rstrip("\n")
-    return f"{before}{len(grid) + len(tiers)}{after}\n{added}"
+    return f"{before}{len(grid.tiers) + len(tiers)}{after}\n{added}"
 
 
 def _render(tiers: Sequence[Tier], start: float, end: float) -> str:
@@ -80,24 +86,41 @@ def _text(path: Path) -> str:
     return io.StringIO(read_text(path), newline=None).read().lstrip("\ufeff \t\n")
 
 
-def _parse(path: Path, text: str) -> textgrid.TextGrid:
-    if not text.startswith('File type = "ooTextFile'):
-        raise AnnotationError(f"{path} is not a TextGrid in text form: in Praat, choose Save as text file.")
-    if text.count('"') % 2:
-        raise _damaged(path)
-    # Praat skips empty lines and comments. The library counts lines, and expects one empty line, the third.
-    lines = re.sub(rf"({_QUOTED})|![^\n]*", lambda m: m[1] or "", text)
-    lines = re.sub(rf"({_QUOTED})|\n\s*", lambda m: m[1] or "\n", lines)
-    grid = textgrid.TextGrid(strict=False)
+def _parse(path: Path, text: str) -> _Grid:
+    tokens = (found for found in _TOKEN.finditer(text) if found.lastindex)
     try:
-        kind, name, rest = lines.split("\n", 2)
-        with tempfile.TemporaryDirectory() as folder:
-            tidied = Path(folder, "tidied")
-            tidied.write_bytes(f"{kind}\n{name}\n\n{rest}".encode())
-            grid.read(tidied, _ALL_DIGITS, "utf-8")
-    except (TextGridError, ValueError, TypeError, AttributeError, LookupError, EOFError) as error:
+        if not _string(tokens).startswith("ooTextFile") or _string(tokens) != "TextGrid":
+            raise AnnotationError(f"{path} is not a TextGrid.")
+        grid = _Grid(_number(tokens), _number(tokens), [])
+        for _ in range(0 if "<absent>" in text[:200] else int(_number(tokens))):
+            grid.tiers.append(_tier(tokens))
+        if next(tokens, None) or grid.end <= grid.start:
+            raise _damaged(path)
+    except (StopIteration, ValueError, TypeError) as error:
         raise _damaged(path) from error
     return grid
+
+
+def _tier(tokens: Iterator[re.Match[str]]) -> Tier:
+    kind, title, _, _ = _string(tokens), _string(tokens), _number(tokens), _number(tokens)
+    intervals = []
+    for _ in range(int(_number(tokens))):
+        start = _number(tokens)
+        end = _number(tokens) if kind == "IntervalTier" else start
+        if end < start:
+            raise ValueError(end)
+        intervals.append(Interval(start, end, _string(tokens)))
+    return Tier.titled(title, intervals if kind == "IntervalTier" else ())
+
+
+def _string(tokens: Iterator[re.Match[str]]) -> str:
+    return str.replace(next(tokens)[1], '""', '"')
+
+
+def _number(tokens: Iterator[re.Match[str]]) -> float:
+    if not math.isfinite(number := float(next(tokens)[2])):
+        raise ValueError(number)
+    return number
 
 
 def _damaged(path: Path) -> AnnotationError:

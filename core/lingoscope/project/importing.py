@@ -72,6 +72,9 @@ def import_tiers(project: Project, recording_id: int, tiers: Sequence[Tier], cho
             name: _speaker(project, name) for name in dict.fromkeys(s.speaker for s in segments) if name
         }
         labels = [_label(segment, speakers.get(segment.speaker or "")) for segment in segments]
+        # An export leaves out those who withheld consent, so reading it back must not erase their marks.
+        private = {s.id for s in project.speakers.by_id().values() if s.consent == "withheld"}
+        labels += [label for label in editor.labels if (label.speaker_id or recording.speaker_id) in private]
         editor.replace_all(labels, "Import labels")
         return Imported(editor.labels, warnings)
 

@@ -1,5 +1,6 @@
 """Names and notes that people type."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from itertools import count
@@ -12,7 +13,8 @@ MAX_NOTE = 100_000
 
 def checked_name(name: str, of: str) -> str:
     """A name on one line, without stray spaces."""
-    tidied = " ".join(unicodedata.normalize("NFC", name.encode(errors="replace").decode()).split())
+    printable = re.sub(r"[\x00-\x1f\x7f]", " ", name.encode(errors="replace").decode())
+    tidied = " ".join(unicodedata.normalize("NFC", printable).split())
     if not 0 < len(tidied) <= MAX_NAME:
         raise UsageError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
     return tidied

@@ -18,7 +18,7 @@ from lingoscope.progress import Monitor
 from lingoscope.project.intervals import gaps
 from lingoscope.project.records import Label
 
-_DEEP = 0.55
+_DEEP = 0.45  # the closure of a stop consonant stays under this
 _SHORTEST_PHRASE = 0.4
 
 

@@ -1,0 +1,156 @@
+"""Files that other tools and people made: reading them, and adding a tier to them."""
+
+from pathlib import Path
+from xml.etree import ElementTree
+
+import parselmouth
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from parselmouth.praat import call
+
+from lingoscope.annotations.formats import FORMATS, READERS, add_language_tier, read_tiers, render_segments
+from lingoscope.annotations.tiers import (
+    AnnotationError,
+    Interval,
+    Tier,
+    TierChoice,
+    likely_choice,
+    to_segments,
+)
+from lingoscope.errors import LingoscopeError
+from lingoscope.segments import Segment
+
+EAF = Path(__file__).parents[2] / "fixtures" / "interview.eaf"
+TIMELINE = [Segment(0.5, 2.5, "es"), Segment(3, 4, 'say "x" = \n\titem [1]:\n')]
+TWO = [Interval(0.5, 2.25, "en"), Interval(3, 4, "español")]
+
+
+def read(folder, name, content, encoding="utf-8"):
+    (folder / name).write_bytes(content.encode(encoding))
+    return read_tiers(folder / name)
+
+
+def test_elan_tiers_get_times_from_their_parents():
+    tiers = {tier.name: tier.intervals for tier in read_tiers(EAF)}
+    assert tiers["words"] == [(0.5, 1.5, "buenos"), (1.5, 2.5, "días")]
+    assert tiers["code@A"] == [(0.5, 2.5, "Spanish"), (3, 4, "eng")]
+    assert likely_choice(read_tiers(EAF)) == TierChoice("code@A")
+
+
+def test_adding_to_an_eaf_keeps_every_element(tmp_path):
+    def elements(path):
+        return [(e.tag, e.attrib, (e.text or "").strip()) for e in ElementTree.parse(path).iter()]
+
+    target = tmp_path / "more.eaf"
+    assert add_language_tier(EAF, target, TIMELINE) == "language"
+    assert add_language_tier(target, target, TIMELINE) == "language 2"
+    after = iter(elements(target))
+    assert all(old in after for old in elements(EAF) if old[0] != "PROPERTY"), "all there, in their order"
+    assert read_tiers(target)[-1].intervals == [(s.start, s.end, s.language) for s in TIMELINE]
+    root = ElementTree.parse(target).getroot()
+    names = [e.get("ANNOTATION_ID") or e.get("TIME_SLOT_ID") for e in root.iter()]
+    assert len(set(filter(None, names))) == len(list(filter(None, names)))
+    assert root.findtext("HEADER/PROPERTY") == "16"
+    assert [e.tag for e in root][:8] == ["HEADER", "TIME_ORDER", *["TIER"] * 5, "LINGUISTIC_TYPE"]
+
+
+@pytest.mark.parametrize("command", ["Save as text file", "Save as short text file"])
+def test_adding_to_a_textgrid_keeps_it_for_praat(tmp_path, command):
+    grid = call("Create TextGrid", 0, 5, "words Language", "Language")
+    call(grid, "Insert boundary", 1, 1 / 3)
+    call(grid, "Set interval text", 1, 1, 'فارسی "x"\n\nsize = 9')
+    call(grid, "Insert point", 2, 1.234567890123, "H*")
+    path = tmp_path / "own.TextGrid"
+    call(grid, command, str(path))
+    assert add_language_tier(path, path, TIMELINE) == "language 2"
+    extended = parselmouth.read(str(path))
+    assert call(extended, "Get label of interval", 3, 4) == TIMELINE[1].language
+    assert read_tiers(path)[2].intervals[0] == (0.5, 2.5, "es")
+    call(extended, "Remove tier", 3)
+    assert extended == grid
+    with pytest.raises(AnnotationError, match="another recording"):
+        add_language_tier(path, path, [Segment(0, 9, "en")])
+
+
+@pytest.mark.parametrize("format", ["textgrid", "rttm", "audacity"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_windows_files_with_empty_lines(tmp_path, format, encoding):
+    text = render_segments([Segment(*found) for found in TWO], format, duration=5, media=Path("a.wav"))
+    assert read(tmp_path, "labels.txt", text.replace("\n", "\r\n\r\n"), encoding) == [Tier("language", TWO)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0,5\t2,25\ten\n3\t4\tespañol",
+        "My labels\nstart;end;label\n0,5;2,25;en;\n;;\n3;4;español;\n",
+        '"0.5","2.25","en"\n3,4,español\n',
+        "3 4 español\n  0.5   2.25 en\n",
+        "0.5\t2.25\ten\n\\\t100.0\t4000.0\n3\t4\tespañol\n5\t6\t\n",
+    ],
+)
+def test_audacity_labels_as_people_save_them(tmp_path, content):
+    assert read(tmp_path, "a.txt", content) == [Tier("language", TWO)]
+
+
+def test_an_rttm_of_several_recordings_offers_the_right_one(tmp_path):
+    lines = "SPEAKER one 1 0 2 <NA> <NA> A <NA>\nLANGUAGE one 1 0 2 <NA> <NA> L1 <NA> <NA>\n"
+    tiers = read(tmp_path, "all.rttm", lines + lines.replace("one", "two"))
+    assert likely_choice(tiers, "Two") == TierChoice("two: language", "two: speaker")
+    assert likely_choice(tiers, "three") == TierChoice()
+
+
+def test_a_tier_for_all_channels_holds_on_each():
+    tiers = [Tier("l", [Interval(0, 2, "en")]), Tier("s", [Interval(1, 2, "B")], 1)]
+    assert to_segments(tiers, TierChoice("l", "s")) == [
+        Segment(0, 2, "en", 0),
+        Segment(0, 1, "en", 1),
+        Segment(1, 2, "en", 1, speaker="B"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "0\t1\ten\n1\tsoon\tes\n", "line 2 is not a label"),
+        ("a.txt", "n/a\t1\ten\n1\t2\tes\n", "line 1 is not a label"),
+        ("a.txt", "1 200.5\t1 300\ten\n", "line 1 is not a label"),
+        ("a.txt", "2\t1\ten\n", "line 1 ends before it starts"),
+        ("a.txt", "A shopping list\n", "line 1 is not a label"),
+        ("a.rttm", "LANGUAGE my call 1 0 2 <NA> <NA> en <NA> <NA>\n", "line 1 is not RTTM"),
+        ("a.rttm", "LANGUAGE a 1 0 nan <NA> <NA> en <NA> <NA>\n", "line 1 is not RTTM"),
+        ("a.TextGrid", "ooBinaryFile\x08TextGrid", "Save as text file"),
+        ("a.TextGrid", 'File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmin = 0\n', "cut short"),
+        ("a.eaf", "<?xml version='1.0'?><html/>", "not an ELAN file"),
+    ],
+)
+def test_bad_files_are_named(tmp_path, name, content, message):
+    with pytest.raises(AnnotationError, match=message):
+        read(tmp_path, name, content)
+
+
+@pytest.mark.parametrize("format", READERS)
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(
+    at=st.floats(0, 1),
+    cut=st.integers(0, 400),
+    put=st.sampled_from(["", '"', "\n", "nan", "-", "9" * 400, "<"]),
+)
+def test_damage_gives_tiers_or_a_message(tmp_path_factory, format, at, cut, put):
+    text = (
+        EAF.read_text("utf-8")
+        if format == "eaf"
+        else render_segments(TIMELINE, format, duration=5, media=EAF)
+    )
+    place = int(at * len(text))
+    try:
+        tiers = read(
+            tmp_path_factory.getbasetemp(),
+            f"a{FORMATS[format].suffix}",
+            text[:place] + put + text[place + cut :],
+        )
+    except LingoscopeError as error:
+        assert str(error).endswith(".")
+    else:
+        assert all(start <= end for tier in tiers for start, end, _ in tier.intervals)
