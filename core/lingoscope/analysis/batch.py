@@ -52,9 +52,7 @@ def identify_many(
     watcher = monitor or Monitor()
     loaded = load_model(model, watcher)
     candidates = choose(languages, loaded.labels)
-    items = list(
-        _expanded([recordings] if isinstance(recordings, str | os.PathLike) else recordings, watcher)
-    )
+    items = list(expanded([recordings] if isinstance(recordings, str | os.PathLike) else recordings, watcher))
     halt = watcher.child(progress=len(items) == 1)
 
     def run(item: str | Clip | Result) -> Result:
@@ -91,7 +89,7 @@ def identify_many(
         yield result
 
 
-def _expanded(recordings: Iterable[PathName | Clip], monitor: Monitor) -> Iterator[str | Clip | Result]:
+def expanded(recordings: Iterable[PathName | Clip], monitor: Monitor) -> Iterator[str | Clip | Result]:
     """Folders replaced by their recordings, or by an error where there are none to be had."""
     for item in recordings:
         monitor.check()
@@ -101,7 +99,10 @@ def _expanded(recordings: Iterable[PathName | Clip], monitor: Monitor) -> Iterat
             yield os.fspath(item)
         else:
             errors: list[OSError] = []
-            found = [str(path) for path in audio_files(Path(item), errors.append)]
+            found = []
+            for path in audio_files(Path(item), errors.append):
+                monitor.check()
+                found.append(str(path))
             yield from found
             for error in errors:
                 yield Result(
