@@ -137,18 +137,15 @@ def _amount_rows(report: "Audit", target: str) -> Iterator[Sequence[object]]:
 
 class _ListSettings(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, _: object, method: Any, __: object = None) -> None:
+        from lingoscope.training.description import settings_text
         from lingoscope.training.settings import describe, presets
 
         print(f"{method}: {METHODS[method].summary}\n\nsettings, with their defaults:")
         for setting in describe(method):
-            print(f"  {_assigned(setting.name, setting.default)}")
+            print(f"  {settings_text({setting.name: setting.default})}")
             text = f"{setting.help.rstrip('.')} ({setting.allowed})"
             print(textwrap.fill(text, 100, initial_indent=" " * 6, subsequent_indent=" " * 6))
         print("\npresets:\n  default")
         for name, changes in presets(method).items():
-            print(f"  {name}: {' '.join(map(_assigned, changes, changes.values())) or 'the same as default'}")
+            print(f"  {name}: {settings_text(changes) or 'the same as default'}")
         parser.exit()
-
-
-def _assigned(name: str, value: object) -> str:
-    return f"{name}={('yes' if value else 'no') if isinstance(value, bool) else value}"

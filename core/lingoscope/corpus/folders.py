@@ -15,8 +15,7 @@ _PLAIN_FOLDERS = frozenset(["audio", "clips", "wav", "wavs", "flac", "mp3", "rec
 def read(folder: Path) -> Iterator[Row]:
     errors: list[OSError] = []
     for path in audio_files(folder, errors.append):
-        above = path.parts[len(folder.parts) : -1]
-        names = [name for name in map(tidy, above) if name not in _PLAIN_FOLDERS]
+        names = folder_names(path, folder)
         split = next((name for name in names[:3] if name in SPLITS), "")
         language, speaker, *_ = [name for name in names if name != split] + ["", ""]
         try:
@@ -24,6 +23,11 @@ def read(folder: Path) -> Iterator[Row]:
         except BadRow:
             yield f"{path} is not inside a folder named after its language."
     yield from (f"{error.filename} cannot be read: {cause(error)}." for error in errors)
+
+
+def folder_names(path: Path, root: Path) -> list[str]:
+    """The names of the folders between `root` and a file that say something about it."""
+    return [name for name in map(tidy, path.parts[len(root.parts) : -1]) if name not in _PLAIN_FOLDERS]
 
 
 def with_file(folder: Path, *names: str, depth: int) -> list[Path]:

@@ -14,6 +14,7 @@ from lingoscope.training.targets import by_label, label_names, label_of
 
 ENOUGH_SECONDS = 60
 _LOPSIDED = 10
+_SPARE_SECONDS = 1
 _OWN_FORM_GAP = 0.6
 _LOSSLESS = ("pcm_s", "pcm_f", "pcm_u", "flac", "alac", "wavpack", "shorten", "tta", "ape")
 _CODEC_NAMES = {"pcm_mulaw": "µ-law", "pcm_alaw": "A-law", "opus": "Opus", "vorbis": "Vorbis"}
@@ -26,13 +27,13 @@ class Amount(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LabelSummary:
-    """One language (or other label): its total, each speaker's part, and its commonest rate and codec."""
+class Summary:
+    """Some clips, with their commonest rate and codec. `speakers` divides them, the most heard first."""
 
+    clips: Sequence[Clip]
     amount: Amount
-    speakers: Mapping[str, Amount]
     form: str
-    example: Clip
+    speakers: Mapping[str, "Summary"]
 
 
 @dataclass(frozen=True)
@@ -47,9 +48,10 @@ class Finding:
 @dataclass(frozen=True)
 class Audit:
     total: Amount
-    labels: Mapping[str, LabelSummary]
+    labels: Mapping[str, Summary]
     findings: tuple[Finding, ...]
     unreadable: Mapping[Clip, str]
+    survey: Survey
 
 
 def amount(clips: Sequence[Clip], found: Survey) -> Amount:
@@ -72,25 +74,31 @@ def audit(
     found = survey([*clips, *tests], watcher.part(0, 0.8))
     readable = [clip for clip in clips if clip not in found.unreadable]
     groups = by_label(readable, target)
-    labels = {label: _summary(some, found) for label, some in groups.items()}
+    labels = {
+        label: _summary(some, found, watcher, divide=target != "speaker") for label, some in groups.items()
+    }
     findings = (
         *_repeats(duplicate_groups(found, watcher.part(0.8, 1)), chosen, target),
         *_own_form("rate", "sample rate", _rate, groups, found, target),
         *_own_form("codec", "codec", _codec, groups, found, target),
         *(_voices(labels, amount(readable, found), target) if target != "speaker" else ()),
         *(_leaked_speakers(readable, tests) if target != "speaker" else ()),
+        *_past_the_end(readable, found),
         *_amounts(labels, target),
     )
     unreadable = {clip: reason for clip, reason in found.unreadable.items() if clip in chosen}
-    return Audit(amount(readable, found), labels, findings, unreadable)
+    return Audit(amount(readable, found), labels, findings, unreadable, found)
 
 
-def _summary(clips: Sequence[Clip], found: Survey) -> LabelSummary:
+def _summary(clips: Sequence[Clip], found: Survey, monitor: Monitor, *, divide: bool) -> Summary:
+    monitor.check()
     recordings = (found.recordings[clip.path] for clip in clips)
     forms = Counter(f"{_rate(recording)} {_codec(recording)}" for recording in recordings)
     form = forms.most_common(1)[0][0] + (", and others" if len(forms) > 1 else "")
-    speakers = {name: amount(some, found) for name, some in by_label(clips, "speaker").items()}
-    return LabelSummary(amount(clips, found), speakers, form, clips[0])
+    voices = by_label(clips, "speaker") if divide else {}
+    speakers = [(name, _summary(some, found, monitor, divide=False)) for name, some in voices.items()]
+    speakers.sort(key=lambda pair: -pair[1].amount.seconds)
+    return Summary(clips, amount(clips, found), form, dict(speakers))
 
 
 def _rate(recording: Recording) -> str:
@@ -146,7 +154,7 @@ def _own_form(
             return
 
 
-def _voices(labels: Mapping[str, LabelSummary], total: Amount, target: str) -> Iterator[Finding]:
+def _voices(labels: Mapping[str, Summary], total: Amount, target: str) -> Iterator[Finding]:
     alone = [label for label, summary in labels.items() if summary.amount.speakers == 1]
     unknown = [label for label, summary in labels.items() if summary.amount.speakers == 0]
     if total.speakers == 1 and len(alone) > 1:
@@ -173,7 +181,19 @@ def _leaked_speakers(clips: Sequence[Clip], tests: Sequence[Clip]) -> Iterator[F
         yield Finding("leak", f"The test split shares {speakers}, which flatters the test.", leaked)
 
 
-def _amounts(labels: Mapping[str, LabelSummary], target: str) -> Iterator[Finding]:
+def _past_the_end(clips: Sequence[Clip], found: Survey) -> Iterator[Finding]:
+    def overshoot(clip: Clip) -> float:
+        return (clip.end or clip.start or 0) - found.span(clip)[1]
+
+    if late := tuple(clip for clip in clips if overshoot(clip) > _SPARE_SECONDS):
+        message = (
+            f"The times of {counted(len(late), 'clip')} lie beyond the end of the recording, as in "
+            f"{late[0].path.name}. Times must be in seconds, not milliseconds or samples."
+        )
+        yield Finding("times", message, late)
+
+
+def _amounts(labels: Mapping[str, Summary], target: str) -> Iterator[Finding]:
     seconds = {label: summary.amount.seconds for label, summary in labels.items()}
     if little := [label for label in seconds if seconds[label] < ENOUGH_SECONDS]:
         message = (

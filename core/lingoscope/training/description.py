@@ -1,7 +1,12 @@
 """A trained model's data and held-out score in words, for the terminal and the window alike."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 from lingoscope.corpus.corpus import counted
-from lingoscope.methods.model_file import ModelInfo
+
+if TYPE_CHECKING:
+    from lingoscope.methods.model_file import ModelInfo
 
 
 def duration_text(seconds: float) -> str:
@@ -16,7 +21,15 @@ def amount_text(seconds: float, clips: int, speakers: int) -> str:
     return ", ".join([duration_text(seconds), counted(clips, "clip"), *voices])
 
 
-def data_text(info: ModelInfo) -> str:
+def settings_text(settings: Mapping[str, object], separator: str = " ") -> str:
+    """As `--set` takes them."""
+    spelled = {
+        name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in settings.items()
+    }
+    return separator.join(f"{name}={value}" for name, value in spelled.items())
+
+
+def data_text(info: "ModelInfo") -> str:
     """What the model was trained on. Empty where its file does not say."""
     try:
         data = info.details["data"]
@@ -26,12 +39,12 @@ def data_text(info: ModelInfo) -> str:
         return ""
 
 
-def held_out_accuracy(info: ModelInfo) -> float | None:
+def held_out_accuracy(info: "ModelInfo") -> float | None:
     accuracy = info.details.get("held_out_accuracy")
     return accuracy if isinstance(accuracy, int | float) else None
 
 
-def held_out_text(info: ModelInfo) -> str:
+def held_out_text(info: "ModelInfo") -> str:
     """The held-out score with what it shows, as a sentence."""
     accuracy, clips = held_out_accuracy(info), info.details.get("held_out_clips")
     if accuracy is None or not isinstance(clips, int):

@@ -63,7 +63,8 @@ def describe(method: str) -> list[Setting]:
     described = []
     for field in dataclasses.fields(method_class(method).Settings):
         facts: dict[str, Any] = dict(field.metadata, default=field.default)
-        described.append(Setting(field.name, **facts | {"choices": tuple(facts.get("choices", ()))}))
+        facts["choices"] = tuple(facts.get("choices", ()))
+        described.append(Setting(field.name, **facts))
     return described
 
 

@@ -31,7 +31,7 @@ def test_amounts_are_counted_and_a_sound_corpus_has_no_warning(clips, tmp_path):
     report = audit([replace(clips[0], start=1, end=3.5), *clips[1:], gone])
     seconds = 2.5 + soundfile.info(clips[1].path).duration
     assert report.labels["en"].amount == (pytest.approx(seconds, abs=0.1), 2, 2)
-    assert report.labels["en"].speakers["a"].seconds == 2.5
+    assert report.labels["en"].speakers["a"].amount.seconds == 2.5
     assert report.total[1:] == (4, 4)
     assert list(report.unreadable) == [gone]
     assert [finding.kind for finding in report.findings] == ["little"]
@@ -82,3 +82,8 @@ def test_stretches_of_one_recording_repeat_only_where_they_overlap(clips):
     first, second, again = (replace(clips[0], start=s, end=s + 2) for s in (0, 2, 2.1))
     assert findings([first, second, *clips[1:]]) == {}
     assert findings([first, second, again, *clips[1:]])["duplicate"].clips == (second, again)
+
+
+def test_times_in_milliseconds_are_noticed(clips):
+    late = replace(clips[0], start=500, end=2500)
+    assert findings([late, *clips[1:]])["times"].clips == (late,)

@@ -1,0 +1,1 @@
+"""The Train workspace: corpora, training runs, teaching a language, and the model library."""

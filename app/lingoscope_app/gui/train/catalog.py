@@ -1,0 +1,90 @@
+"""What is known of the built-in models and those of the open project."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from lingoscope.errors import LingoscopeError
+from lingoscope.methods.registry import BUILT_IN, model_path
+from lingoscope_app.gui.widgets.choosers import Choice
+
+if TYPE_CHECKING:
+    from lingoscope.methods.model_file import ModelInfo
+    from lingoscope.project.project import Project
+    from lingoscope.project.records import LibraryModel
+    from lingoscope_app.gui.context import AppContext
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`key` is what `load_model` takes. A built-in model has no `record`, and a damaged one no `info`."""
+
+    key: str
+    name: str
+    path: Path
+    record: "LibraryModel | None"
+    info: "ModelInfo | None"
+    problem: str = ""
+
+
+class Catalog(QObject):
+    changed = Signal()
+
+    def __init__(self, context: "AppContext", parent: QObject) -> None:
+        super().__init__(parent)
+        self._context = context
+        self.entries: list[Entry] = []
+        context.models_changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        project = self._context.project_if_any()
+        self._context.jobs.start(lambda _: _entries(project), key=self, owner=self, on_done=self._take)
+
+    def find(self, key: str | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.key == key), None)
+
+    def _take(self, entries: list[Entry]) -> None:
+        self.entries = entries
+        self.changed.emit()
+
+
+class BaseChoice(Choice):
+    """The models that can be taught more languages. `nothing` names the choice of none."""
+
+    def __init__(self, catalog: Catalog, nothing: str = "") -> None:
+        super().__init__("Model to extend")
+        self._catalog, self._nothing = catalog, nothing
+        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        catalog.changed.connect(self._fill)
+        self._fill()
+
+    def _fill(self) -> None:
+        chosen = self.currentData()
+        self.clear()
+        if self._nothing:
+            self.addItem(self._nothing, None)
+        for entry in self._catalog.entries:
+            if entry.info and (entry.info.method, entry.info.target) == ("neural", "language"):
+                self.addItem(entry.name, entry.key)
+        self.setCurrentIndex(max(self.findData(chosen), 0))
+
+
+def _entries(project: "Project | None") -> list[Entry]:
+    kept = reversed(project.models.all()) if project else ()
+    return [
+        *(_entry(str(record.path), record.name, record.path, record) for record in kept),
+        *(_entry(key, key.title(), model_path(key), None) for key in BUILT_IN),
+    ]
+
+
+def _entry(key: str, name: str, path: Path, record: "LibraryModel | None") -> Entry:
+    from lingoscope.methods.model_file import read_info
+
+    try:
+        return Entry(key, name, path, record, read_info(path))
+    except LingoscopeError as error:
+        return Entry(key, name, path, record, None, str(error))

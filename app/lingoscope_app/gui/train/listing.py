@@ -1,0 +1,97 @@
+"""Lists of clips and messages, and the ways from a clip to its audio."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHeaderView, QLabel, QListWidget, QTreeWidget
+
+from lingoscope.languages import display_name
+from lingoscope.segments import Clip
+from lingoscope_app.gui.widgets.basics import button, column, label, row
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+MOST_ROWS = 1000
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def clip_name(clip: Clip) -> str:
+    return clip.path.name + (f" from {clip.start:.1f} s" if clip.start else "")
+
+
+def open_clip(context: "AppContext", clip: Clip) -> None:
+    context.identify(clip.path, start=clip.start, end=clip.end)
+
+
+def play_clip(context: "AppContext", clip: Clip) -> None:
+    """Or stop what is playing."""
+    if context.player.playing:
+        context.player.stop()
+    else:
+        context.player.play(clip.path, clip.start, clip.end)
+
+
+def hint(text: str) -> QLabel:
+    """What an empty area says."""
+    made = label(text, "muted", wrap=True)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
+def set_up_table(
+    tree: QTreeWidget, name: str, widths: Mapping[str, int], right: Sequence[int]
+) -> QTreeWidget:
+    """`widths` are by heading, and the column with none takes the spare room."""
+    tree.setAccessibleName(name)
+    tree.setProperty("role", "bare")
+    tree.setUniformRowHeights(True)
+    tree.setRootIsDecorated(False)
+    tree.setHeaderLabels(list(widths))
+    tree.header().setStretchLastSection(False)
+    for number, width in enumerate(widths.values()):
+        if width:
+            tree.setColumnWidth(number, width)
+        else:
+            tree.header().setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+    for number in right:
+        tree.headerItem().setTextAlignment(number, RIGHT)
+    return tree
+
+
+def show_listing(context: "AppContext", heading: str, rows: Sequence[Clip | str]) -> None:
+    dialog = QDialog(context.window)
+    dialog.setWindowTitle("Lingoscope")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(720, 420)
+    listed = QListWidget()
+    listed.setAccessibleName(heading)
+    listed.addItems([_text(each) for each in rows[:MOST_ROWS]])
+    listed.setCurrentRow(0)
+
+    def open_current() -> None:
+        if isinstance(clip := rows[listed.currentRow()], Clip):
+            dialog.accept()
+            open_clip(context, clip)
+
+    listed.itemActivated.connect(lambda: open_current())
+    more = f"The first {MOST_ROWS:,} of {len(rows):,}" if len(rows) > MOST_ROWS else ""
+    buttons = row(label(more, "small"), None, button("Close", dialog.reject))
+    if isinstance(rows[0], Clip):
+        buttons.addWidget(button("Open in Identify", open_current, kind="primary"))
+    dialog.setLayout(column(label(heading, "heading", wrap=True), listed, buttons, spacing=12, margins=16))
+    dialog.open()
+
+
+def _text(entry: Clip | str) -> str:
+    if isinstance(entry, str):
+        return entry
+    facts = (
+        clip_name(entry),
+        display_name(entry.language),
+        entry.speaker,
+        entry.split,
+        str(entry.path.parent),
+    )
+    return "  ·  ".join(filter(None, facts))

@@ -1,0 +1,61 @@
+"""The side panel that describes one model of the library."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from lingoscope.corpus.corpus import counted
+from lingoscope.methods.registry import METHODS
+from lingoscope.training.description import data_text, held_out_accuracy, held_out_text, settings_text
+from lingoscope.training.targets import label_name
+from lingoscope_app.gui.train.catalog import Entry
+from lingoscope_app.gui.widgets.basics import column, label, row
+from lingoscope_app.gui.widgets.panels import Frame, scrolling
+
+if TYPE_CHECKING:
+    from lingoscope.methods.model_file import ModelInfo
+
+
+class ModelDetails(Frame):
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__("right")
+        self.setFixedWidth(330)
+        self._area = scrolling(QWidget())
+        self.setLayout(column(self._area, row(*buttons, margins=(14, 8, 14, 12)), spacing=0))
+
+    def show_entry(self, entry: Entry | None) -> None:
+        content = QWidget()
+        content.setLayout(column(*(_lines(entry) if entry else ()), None, spacing=4, margins=14))
+        self._area.setWidget(content)
+
+
+def _lines(entry: Entry) -> Iterator[QLabel | int]:
+    yield _text(entry.name, "title")
+    made = f"Added {entry.record.created.astimezone():%d %B %Y, %H:%M}" if entry.record else "Built in"
+    yield _text(made, "small")
+    if entry.info is None:
+        yield _text(entry.problem, "danger")
+        return
+    if (accuracy := held_out_accuracy(entry.info)) is not None:
+        yield from (10, _text(f"{accuracy:.0%}", "figure"))
+    if entry.record or accuracy is not None:
+        yield _text(held_out_text(entry.info), "muted")
+    for heading, text in _sections(entry.info):
+        if text:
+            yield from (10, label(heading, "caption"), _text(text))
+
+
+def _sections(info: "ModelInfo") -> Iterator[tuple[str, str]]:
+    known = METHODS.get(info.method)
+    yield "METHOD", f"{info.method}: {known.summary}" if known else info.method
+    yield "TRAINING DATA", data_text(info)
+    names = sorted(label_name(each, info.target) for each in info.labels)
+    yield counted(len(names), info.target).upper(), ", ".join(names)
+    yield "SETTINGS", settings_text({**info.settings, "seed": info.seed}, ", ")
+
+
+def _text(text: str, role: str = "") -> QLabel:
+    made = label(text, role, wrap=True)
+    made.setMinimumWidth(60)  # a long word must not widen the panel
+    return made
