@@ -1,0 +1,1 @@
+"""What the voting networks share: inputs, stopping, the tally and its projection."""
