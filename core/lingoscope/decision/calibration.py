@@ -6,6 +6,8 @@ import numpy as np
 
 from lingoscope.arrays import Floats, Ints, log_softmax
 
+_TYPICAL_TURN_SECONDS = 4.0
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -20,6 +22,11 @@ class Calibration:
     growth: float = 0.5
     saturation: float = 30.0
     switch_cost: float = 8.0
+
+    @property
+    def turn_sharpness(self) -> float:
+        """What one unit of accumulated score is worth in a turn of typical length."""
+        return float(self.scale * _TYPICAL_TURN_SECONDS ** (self.growth - 1))
 
     def log_probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
         """From accumulated scores (..., labels) and the seconds of speech (...) behind them."""

@@ -1,19 +1,21 @@
 """Decoding one channel's evidence into turns, each in one language."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from lingoscope.arrays import Floats, Ints, runs
+from lingoscope.arrays import Floats, Ints, runs, softmax
 from lingoscope.audio.detector import FRAME_SECONDS
 from lingoscope.audio.utterance import SpeechMap
+from lingoscope.decision.boundaries import turn_bounds
 from lingoscope.decision.calibration import Calibration
 from lingoscope.evidence import Evidence
 
 _CELL_SECONDS = 0.25
-_TYPICAL_TURN_SECONDS = 4.0
+_DRAFT_COST = 0.6
+_NOVELTY = 1.0
 _PAUSE_DISCOUNT = 0.3
-_REFINE_SECONDS = 0.6
 _LONGEST_PAUSE_IN_SEGMENT = 2.0
 
 
@@ -32,32 +34,55 @@ def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration
     """The best sequence of languages, given what a switch costs. Turns cover all the speech."""
     if not len(evidence):
         return []
-    starts, ends = speech.speech_times(evidence.start), speech.speech_times(evidence.end)
-    first, _ = runs(((starts + ends) / 2 // _CELL_SECONDS).astype(int))
-    totals = np.add.reduceat(evidence.weight[:, None].astype(np.float32) * evidence.scores, first)
-    weights = np.add.reduceat(evidence.weight, first)
-    edges = np.r_[0, (ends[first[1:] - 1] + starts[first[1:]]) / 2, speech.seconds]
-    pause = speech.pause[np.minimum((edges[:-1] / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)]
-    sharpness = calibration.scale * _TYPICAL_TURN_SECONDS ** (calibration.growth - 1)
-    path = best_path(totals, calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * pause))
+    cells, sharpness = _cells(evidence, speech), calibration.turn_sharpness
+    totals = cells.weight[:, None].astype(np.float32) * cells.scores
+    frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
+    costs = calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * speech.pause[frames])
+    first, _ = runs(best_path(totals, _DRAFT_COST * costs))
+    spoken, counts = _spoken(
+        calibration.log_probabilities(np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first))
+    )
+    path = spoken[best_path(totals[:, spoken], costs, np.log(counts.max() / counts) / sharpness)]
     first, end = runs(path)
-    bounds = edges[np.r_[first, len(path)]]
-    for index in range(1, len(first)):
-        bounds[index] = _nearest_pause(speech, *bounds[index - 1 : index + 2])
+    labels, bounds = path[first], turn_bounds(cells, path, speech.pause, sharpness)
     return [
-        Turn(float(start), float(stop), int(path[a]), totals[a:b].sum(0, float), float(weights[a:b].sum()))
-        for start, stop, a, b in zip(bounds[:-1], bounds[1:], first, end, strict=True)
+        Turn(start, stop, int(label), totals[a:b].sum(0, float), float(cells.weight[a:b].sum()))
+        for (start, stop), label, a, b in zip(pairwise(bounds), labels, first, end, strict=True)
     ]
 
 
-def best_path(scores: Floats, costs: Floats) -> Ints:
-    """Viterbi over (steps, labels), where changing label on entering a step costs `costs` (steps,)."""
-    best = scores[0].astype(float)
+def _cells(evidence: Evidence, speech: SpeechMap) -> Evidence:
+    """Evidence in speech time, in rows that touch and are not much shorter than `_CELL_SECONDS`."""
+    starts, ends = speech.speech_times(evidence.start), speech.speech_times(evidence.end)
+    first, _ = runs(((starts + ends) / 2 // _CELL_SECONDS).astype(int))
+    edges = np.r_[0, (ends[first[1:] - 1] + starts[first[1:]]) / 2, speech.seconds]
+    weights, scores = np.add.reduceat(evidence.weight, first), evidence.scores
+    if len(first) < len(evidence):
+        totals = np.add.reduceat(evidence.weight[:, None].astype(np.float32) * scores, first)
+        scores = totals / np.maximum(weights, 1e-9)[:, None].astype(np.float32)
+    return Evidence(evidence.labels, edges[:-1], edges[1:], weights, scores)
+
+
+def _spoken(log_probabilities: Floats) -> tuple[Ints, Ints]:
+    """The labels that a recording's turns (turns, labels) settle on, and how many turns take each.
+
+    Few languages share a recording, so each turn takes what the others seem to be as its prior.
+    """
+    beliefs = softmax(log_probabilities)
+    for _ in range(20):
+        others = np.maximum(beliefs.sum(axis=0) - beliefs, 0) + _NOVELTY / beliefs.shape[1]
+        beliefs = (beliefs + softmax(log_probabilities + np.log(others))) / 2
+    return np.unique(beliefs.argmax(axis=1), return_counts=True)
+
+
+def best_path(scores: Floats, costs: Floats, entry_costs: Floats | float = 0.0) -> Ints:
+    """Viterbi over (steps, labels). A change of label costs `costs` (steps,) plus `entry_costs` (labels,)."""
+    best = scores[0].astype(float) - entry_costs
     leaders = np.zeros(len(scores), int)
     stayed = np.ones(scores.shape, bool)
     for step in range(1, len(scores)):
         leaders[step] = best.argmax()
-        switched = best[leaders[step]] - costs[step]
+        switched = best[leaders[step]] - costs[step] - entry_costs
         np.greater_equal(best, switched, out=stayed[step])
         np.maximum(best, switched, out=best)
         best += scores[step]
@@ -66,16 +91,6 @@ def best_path(scores: Floats, costs: Floats) -> Ints:
         path[step] = label
         label = label if stayed[step, label] else leaders[step]
     return path
-
-
-def _nearest_pause(speech: SpeechMap, before: float, boundary: float, after: float) -> float:
-    earliest = max(boundary - _REFINE_SECONDS, (before + boundary) / 2)
-    latest = min(boundary + _REFINE_SECONDS, (boundary + after) / 2)
-    frames = np.arange(int(earliest / FRAME_SECONDS) + 1, int(latest / FRAME_SECONDS))
-    if not len(frames):
-        return boundary
-    distance = np.abs(frames * FRAME_SECONDS - boundary) / _REFINE_SECONDS
-    return float(frames[(speech.pause[frames] - 0.25 * distance).argmax()] * FRAME_SECONDS)
 
 
 def turn_stretches(turns: list[Turn], speech: SpeechMap) -> list[tuple[Turn, float, float]]:
