@@ -96,7 +96,7 @@ def run(arguments: argparse.Namespace) -> int:
         split=arguments.split,
         folds=arguments.folds,
         training=arguments.training,
-        corrections=project and Corrections(project),
+        corrections=Corrections(project) if project else None,
         monitor=monitor,
     )
     for reason in study.basis.skipped:

@@ -9,7 +9,8 @@ from lingoscope.analysis.pipeline import Languages, ModelChoice
 from lingoscope.errors import UsageError
 from lingoscope.languages import base_language, canonical, choose, match
 from lingoscope.methods.model import Model
-from lingoscope.methods.registry import BUILT_IN
+from lingoscope.methods.model_file import read_info
+from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
 from lingoscope.project.names import unused
 from lingoscope.training.settings import resolve
@@ -90,6 +91,17 @@ def chosen_languages(
     return named | {label for label in available if base_language(label) in named}
 
 
+def shared_languages(in_corpus: Sequence[str], models: Iterable[str]) -> list[str]:
+    """Those of a corpus's languages that every one of the models, by name or file, knows."""
+    infos = [read_info(model_path(model)) for model in models]
+    known = [info.labels for info in infos if info.target == "language"]
+    return [language for language in in_corpus if all(_knows(labels, language) for labels in known)]
+
+
+def _knows(labels: Sequence[str], language: str) -> bool:
+    return bool(match(language, labels)) or canonical(language) in map(base_language, labels)
+
+
 def candidates_of(
     name: str, labels: Sequence[str], chosen: set[str] | None, truths: Iterable[str], target: str
 ) -> tuple[str, ...]:
@@ -101,8 +113,7 @@ def candidates_of(
         if chosen is not None:
             wanted = {match(language, labels) for language in chosen}
             labels = [label for label in labels if label in wanted]
-        bases = set(map(base_language, labels))
-        useful = any(match(truth, labels) or canonical(truth) in bases for truth in truths)
+        useful = any(_knows(labels, truth) for truth in truths)
     if not useful:
         raise UsageError(f"{name} knows none of these clips' {target}s: {label_names(truths, target)}.")
     return tuple(labels)

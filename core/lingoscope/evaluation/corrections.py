@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lingoscope.corpus.corpus import Corpus
 from lingoscope.errors import UsageError
-from lingoscope.evaluation.records import Outcome
+from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.evaluation.study import Study
 from lingoscope.files import write_file
 from lingoscope.languages import canonical
@@ -57,16 +57,16 @@ class Corrections:
         write_file(path, "\ufeff" + csv_text([("path", *_MANIFEST_COLUMNS), *rows]))
 
 
-def is_own(project: Project, study: Study) -> bool:
-    """Whether the study's corpus is this very project."""
-    return study.basis.corpus == project.folder
+def is_own(project: Project, basis: Basis) -> bool:
+    """Whether the corpus is this very project."""
+    return basis.corpus == project.folder
 
 
-def correct(project: Project, study: Study, languages: Iterable[tuple[Outcome, str]]) -> None:
+def correct(project: Project, basis: Basis, languages: Iterable[tuple[Outcome, str]]) -> None:
     """Give clips other languages, all or none. `up_to_date` then shows them in any study of those clips."""
     changes = [(outcome, canonical(checked_name(language, "language"))) for outcome, language in languages]
     with project.transaction():
-        if is_own(project, study):
+        if is_own(project, basis):
             for outcome, language in changes:
                 project.relabel(outcome.clip, language)
             return
@@ -80,7 +80,7 @@ def up_to_date(project: Project, study: Study) -> Study:
 
 
 def _current_labels(project: Project, study: Study) -> Callable[[Outcome], str]:
-    if not is_own(project, study):
+    if not is_own(project, study.basis):
         corrections = Corrections(project)
         return lambda outcome: corrections.language_of(outcome.clip, outcome.given)
     labels = {_place(clip, clip.path): canonical(clip.language) for clip in project.clips()}

@@ -12,6 +12,7 @@ from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.languages import base_language
 from lingoscope.metrics import confusion
 
+WORST_PAIRS = 20
 Cell = tuple[int, int]
 _Answers = tuple[Sequence[str], Sequence[str | None]]
 
@@ -48,6 +49,10 @@ class Matrix:
     def names(self) -> list[str]:
         """Of the columns, and so of the rows too."""
         return [self.evaluation.name_of(label) for label in self.columns]
+
+    @cached_property
+    def worst_pairs(self) -> list[Cell]:
+        return confusion.worst_pairs(self.counts, WORST_PAIRS)
 
     def find(self, truth: str, guess: str | None) -> Cell | None:
         there = truth in self.rows and guess in self.columns

@@ -56,9 +56,8 @@ class Basis:
 
     def __str__(self) -> str:
         rows = "all rows" if self.split == "all" else f"{self.split} split"
-        return ", ".join(
-            filter(None, [self.name, rows, self.folds and f"{self.folds}-fold cross-validation"])
-        )
+        folds = f"{self.folds}-fold cross-validation" if self.folds else ""
+        return ", ".join(filter(None, [self.name, rows, folds]))
 
 
 def stretch_text(clip: Clip) -> str:

@@ -73,7 +73,7 @@ def _stretches(clips: Sequence[Clip]) -> dict[Clip, list[Clip]]:
     for clip in clips:
         if clip.start is not None or clip.end is not None:
             tracks[clip.path, clip.channel].append(clip)
-    stretches = {}
+    stretches: dict[Clip, list[Clip]] = {}
     for members in tracks.values():
         runs: list[list[Clip]] = []
         reach = -math.inf
@@ -92,7 +92,7 @@ def _cut(segments: Sequence[Segment], clips: Sequence[Clip]) -> Iterator[tuple[C
     reaches = np.maximum.accumulate([segment.end for segment in segments])
     for clip in clips:
         start, end = clip.start or 0.0, _end(clip)
-        near = segments[np.searchsorted(reaches, start) : bisect_left(starts, end)]
+        near = segments[int(np.searchsorted(reaches, start)) : bisect_left(starts, end)]
         yield (
             clip,
             tuple(Segment(max(s.start, start), min(s.end, end), s.language) for s in near if s.end > start),

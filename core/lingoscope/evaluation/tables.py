@@ -13,8 +13,6 @@ from lingoscope.evaluation.study import Study
 from lingoscope.metrics import confusion
 from lingoscope.tables import csv_text
 
-WORST_PAIRS = 20
-
 
 class Figure(float):
     """A number that knows how it is shown. CSV gets it unrounded."""
@@ -129,7 +127,7 @@ def labels_table(evaluation: Evaluation) -> Table:
 
 
 def pairs_table(matrix: Matrix) -> Table:
-    cells = confusion.worst_pairs(matrix.counts, WORST_PAIRS)
+    cells = matrix.worst_pairs
     rows: list[list[Value]] = [
         [
             *(matrix.names[index] for index in cell),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from lingoscope.evaluation.charts.canvas import Anchor, Box, Chart, Palette, Point, Selection
@@ -79,11 +79,11 @@ def window_palette() -> Palette:
 def png(chart: Chart) -> bytes:
     """Always on white, whatever the theme. Safe on any thread."""
     scale = min(_PNG_SCALE, _LARGEST_PNG_SIDE / max(chart.size))
-    image = QImage(*(round(side * scale) for side in chart.size), QImage.Format.Format_RGB32)
+    image = QImage(QSize(*chart.size) * scale, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         chart.draw_whole(PainterCanvas(painter, Palette()))
     buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG")
     return bytes(buffer.data().data())

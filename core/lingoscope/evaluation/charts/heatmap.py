@@ -10,13 +10,14 @@ from lingoscope.evaluation.charts.canvas import Box, Canvas, Chart, blend, fitte
 from lingoscope.evaluation.matrix import Cell, Matrix
 
 READABLE_CELL = 20
-LARGEST_CELL = 96
+LARGEST_CELL = 128
 _SMALLEST_NAMED_CELL = 10
 _LONGEST_NAME = 112
 _AXIS_TITLE = 20
 _SHADES = 14
 _SLANT = 0.71
-_GAP = 28
+_GAP = 12
+_TITLE = 24
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Heatmap:
 
     @property
     def _slanted(self) -> bool:
-        return self._name_width > self.side - 4
+        return self._name_width > self.side - 4 and self.side >= _SMALLEST_NAMED_CELL
 
     @cached_property
     def margins(self) -> tuple[float, float, float]:
@@ -68,7 +69,7 @@ class Heatmap:
 
     @cached_property
     def body(self) -> Box:
-        """The cells' part of the box. It sits in the middle of any spare width."""
+        """The cells' part of the box. It sits in the middle of any spare room."""
         (left, top, right), width = self.margins, self.shown[1] * self.side
         spare = max(self.box.width - left - right - width, 0)
         return Box(
@@ -164,19 +165,18 @@ class Heatmap:
         return f"{sign}{round(100 * abs(share)) or '<1'}{'%' if self.side >= 40 else ''}"
 
 
-def side_by_side(canvas: Canvas | None, matrices: Sequence[Matrix], box: Box) -> list[Box]:
-    """A box for each matrix. Given a canvas, several matrices get their titles."""
-    if len(matrices) == 1:
-        return [box]
-    width = (box.width - _GAP * (len(matrices) - 1)) / len(matrices)
-    boxes = [
-        Box(box.x + n * (width + _GAP), box.y + 22, width, box.height - 22) for n in range(len(matrices))
-    ]
-    for matrix, place in zip(matrices, boxes, strict=True) if canvas else ():
-        assert canvas
+def side_by_side(count: int, box: Box) -> list[Box]:
+    """A box for each of some matrices, under room for their titles if there are several."""
+    width, top = (box.width - _GAP * (count - 1)) / count, _TITLE * (count > 1)
+    return [Box(box.x + n * (width + _GAP), box.y + top, width, box.height - top) for n in range(count)]
+
+
+def draw_titles(canvas: Canvas, heatmaps: Sequence[Heatmap]) -> None:
+    for heatmap in heatmaps if len(heatmaps) > 1 else ():
+        matrix, body = heatmap.matrix, heatmap.body
         title = f"{matrix.title}: {matrix.evaluation.accuracy:.1%} of {len(matrix.cells):,}"
-        canvas.text((place.x + width / 2, box.y + 8), title, canvas.palette.text, 12, "middle", True)
-    return boxes
+        at = body.x + body.width / 2, body.y - heatmap.margins[1] - _TITLE / 2
+        canvas.text(at, title, canvas.palette.text, 12, "middle", True)
 
 
 def matrix_chart(title: str, matrices: Sequence[Matrix], percent: bool = False) -> Chart:
@@ -188,8 +188,10 @@ def matrix_chart(title: str, matrices: Sequence[Matrix], percent: bool = False) 
     size = round(each * len(matrices) + _GAP * (len(matrices) - 1)) + 33, round(top + rows * side) + 80
 
     def draw(canvas: Canvas, box: Box) -> None:
-        for matrix, place in zip(matrices, side_by_side(canvas, matrices, box), strict=True):
-            heatmap = Heatmap(matrix, place, side)
+        places = side_by_side(len(matrices), box)
+        heatmaps = [Heatmap(matrix, place, side) for matrix, place in zip(matrices, places, strict=True)]
+        draw_titles(canvas, heatmaps)
+        for heatmap in heatmaps:
             heatmap.draw_cells(canvas, percent)
             heatmap.draw_names(canvas)
 

@@ -1,0 +1,215 @@
+"""The middle of the workspace: the headline figures, and a tab for each way of looking at a study."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QTabWidget, QWidget
+
+from lingoscope.evaluation.charts.canvas import Selection
+from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
+from lingoscope.evaluation.notes import Note
+from lingoscope.evaluation.tables import figure, shown, span
+from lingoscope_app.gui.evaluate.chart_view import ChartView
+from lingoscope_app.gui.evaluate.matrix_page import MatrixPage
+from lingoscope_app.gui.evaluate.sheet import Page, Sheet
+from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, TableView
+from lingoscope_app.gui.jobs import JobRunner
+from lingoscope_app.gui.widgets.basics import ElidedLabel, Item, button, column, label, row
+from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.panels import Banner, EmptyState, Frame, scrolling
+
+_HEADLINES = {
+    "Balanced": "The mean of each language's recall",
+    "Cavg": "NIST's average detection cost: 0 is perfect, and 0.5 is chance",
+    "Cllr": "The cost of the scores in bits: 0 is perfect, and 1 is what saying nothing costs",
+}
+
+
+class Results(Frame):
+    page_changed = Signal()
+    cell_picked = Signal(object, object)
+    clips_picked = Signal(object)
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__("surface")
+        self._jobs = jobs
+        self.sheet: Sheet | None = None
+        self._pair = 0
+        self.model = Choice("Model shown")
+        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model.setMinimumContentsLength(11)
+        self.accuracy, self._interval = label(role="figure"), ElidedLabel(role="small")
+        self._headlines = {name: label(role="heading") for name in _HEADLINES}
+        self._more = button("All notes", lambda: self.tabs.setCurrentWidget(self._notes_tab), kind="flat")
+        self.warning = Banner(self._more)
+        self.matrix, self.difference = (
+            MatrixPage("Confusion matrix"),
+            MatrixPage("Difference of two matrices"),
+        )
+        self.figures = TableView("Figures", number_width=132)
+        self.labels, self.speakers = (
+            TableView("Languages", sortable=True),
+            TableView("Speakers", sortable=True),
+        )
+        self.differences, self._skipped = (
+            TableView("Differences", number_width=104),
+            TableView("Skipped rows"),
+        )
+        self.charts = [ChartView() for _ in range(4)]
+        self._notes = column()
+        self._notes_tab = scrolling(_holder(self._notes, self._skipped, None))
+        self._alone = EmptyState(
+            "merge", "Nothing to compare yet", "Tick two or more models on the left, and evaluate again."
+        )
+        self.compare_tab = _holder(
+            _holder(self.differences, margins=(12, 4, 12, 0)), self.difference, self._alone, margins=0
+        )
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Views of the result")
+        self._lay_out()
+        self.model.activated.connect(self._show_page)
+        self.differences.picked.connect(self._pick_pair)
+        for table in (self.labels, self.speakers):
+            table.picked.connect(lambda number, table=table: self._pick_row(table, number))
+        for chart in self.charts:
+            chart.picked.connect(self.clips_picked)
+        self.matrix.view.picked.connect(self.cell_picked)
+        self.difference.view.picked.connect(self._pick_difference)
+
+    @property
+    def page(self) -> Page:
+        assert self.sheet
+        return self.sheet.pages[self.model.currentIndex()]
+
+    @property
+    def shown_matrix(self) -> MatrixPage:
+        comparing = self.tabs.currentWidget() is self.compare_tab and self.difference.view.matrices
+        return self.difference if comparing else self.matrix
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        same = self.sheet is not None and self.sheet.study.names == sheet.study.names
+        number, self._pair = (self.model.currentIndex(), self._pair) if same else (0, 0)
+        self.sheet, pairs = sheet, len(sheet.differences.rows)
+        self.model.clear()
+        self.model.addItems(sheet.study.names)
+        self.model.setCurrentIndex(number)
+        self.model.setVisible(bool(pairs))
+        for view, table in (
+            (self.figures, sheet.figures),
+            (self.differences, sheet.differences),
+            (self._skipped, sheet.skipped),
+        ):
+            view.set_table(table)
+        self.figures.horizontalHeader().setMinimumSectionSize(132)
+        self._skipped.setVisible(bool(sheet.skipped.rows))
+        self._skipped.setMinimumHeight(240)
+        self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 32)
+        for widget in (self.differences.parentWidget(), self.difference):
+            if widget:
+                widget.setVisible(bool(pairs))
+        self._alone.setVisible(not pairs)
+        for chart_view, chart in zip(self.charts, sheet.charts, strict=False):
+            chart_view.set_chart(chart)
+        self._show_page()
+        self._show_difference()
+
+    def _lay_out(self) -> None:
+        headline = row(
+            self.model,
+            self.accuracy,
+            column(label("right", "small"), self._interval, spacing=0),
+            None,
+            spacing=12,
+        )
+        for name, value in self._headlines.items():
+            value.setToolTip(_HEADLINES[name])
+            headline.addSpacing(8)
+            headline.addLayout(column(label(name, "small"), value, spacing=0))
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for number, chart in enumerate(self.charts):
+            grid.addWidget(chart, *divmod(number, 2))
+        for title, tab in (
+            ("Matrix", self.matrix),
+            ("Figures", _holder(self.figures)),
+            ("Languages", _holder(self.labels)),
+            ("Speakers", _holder(self.speakers)),
+            ("Plots", _holder(grid)),
+            ("Compare", self.compare_tab),
+            ("Notes", self._notes_tab),
+        ):
+            self.tabs.addTab(tab, title)
+        self.setLayout(column(column(headline, self.warning, margins=(16, 10, 16, 4)), self.tabs, spacing=0))
+
+    def _show_page(self) -> None:
+        page, evaluation = self.page, self.page.evaluation
+        self.accuracy.setText(shown(figure(evaluation.accuracy)))
+        self._interval.setText(span(evaluation.interval))
+        self._interval.setToolTip(f"The 95% interval, from resampling {evaluation.unit}s")
+        cllr = evaluation.detection.cllr if evaluation.detection else None
+        values = figure(evaluation.balanced_accuracy), figure(evaluation.cavg, ".3f"), figure(cllr, ".3f")
+        for headline, value in zip(self._headlines.values(), values, strict=True):
+            headline.setText(shown(value))
+        self.matrix.set_matrices(page.matrices)
+        self.labels.set_table(page.labels)
+        self.speakers.set_table(page.speakers)
+        self.tabs.setTabText(2, f"{evaluation.target.title()}s")
+        self.tabs.setTabVisible(3, bool(page.speakers.rows) and evaluation.target != "speaker")
+        self.charts[-1].set_chart(page.speaker_chart)
+        self._show_notes(page.notes)
+        self.page_changed.emit()
+
+    def _show_notes(self, notes: list[Note]) -> None:
+        self.warning.say(notes[0].text if notes and notes[0].kind == "warning" else None, "warning")
+        self._more.setVisible(len(notes) > 1)
+        self.tabs.setTabText(self.tabs.count() - 1, f"Notes ({len(notes)})" if notes else "Notes")
+        while item := self._notes.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for note in notes or [
+            Note("info", "No cautions", "Nothing was found that would make these figures mislead.")
+        ]:
+            banner = Banner(*self._note_buttons(note))
+            self._notes.addWidget(banner)
+            banner.say(f"{note.title}. {note.text}", note.kind)
+
+    def _note_buttons(self, note: Note) -> list[QWidget]:
+        if note.clips is None:
+            return []
+        selection = Selection(note.title, self.page.evaluation, note.clips)
+        return [button("Show clips", lambda: self.clips_picked.emit(selection), kind="flat")]
+
+    def _show_difference(self) -> None:
+        self._jobs.drop(self)
+        self.difference.set_matrices([])
+        if self.sheet and self.sheet.study.differences:
+            pair = self.sheet.study.differences[self._pair]
+            order = self.sheet.orders[pair.first.model]
+            self._jobs.start(
+                lambda _: [difference_matrix(pair.first, pair.second, order)],
+                key=self,
+                owner=self,
+                on_done=self.difference.set_matrices,
+            )
+
+    def _pick_pair(self, number: int) -> None:
+        assert self.sheet
+        self._pair, pair = number, self.sheet.study.differences[number]
+        self._show_difference()
+        self.clips_picked.emit(Selection("Right for just one of the two", pair.second, pair.clips))
+
+    def _pick_difference(self, matrix: Matrix, cell: Cell) -> None:
+        self.clips_picked.emit(
+            Selection(f"Changed: {matrix.heading(cell)}", matrix.evaluation, matrix.clips(cell))
+        )
+
+    def _pick_row(self, view: TableView, number: int) -> None:
+        evaluation = self.page.evaluation
+        self.clips_picked.emit(
+            Selection(str(view.table.rows[number][0]), evaluation, view.table.clips[number])
+        )
+
+
+def _holder(*items: Item, margins: int | tuple[int, int, int, int] = 12) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(column(*items, margins=margins))
+    return holder

@@ -1,0 +1,266 @@
+"""The left sidebar: what to evaluate, and on what."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QSpinBox
+
+from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, counted
+from lingoscope.evaluation.contenders import Recipe, shared_languages
+from lingoscope.evaluation.cross_validation import MAX_FOLDS
+from lingoscope.methods.registry import METHODS
+from lingoscope.progress import Monitor
+from lingoscope.project.names import unused
+from lingoscope.training.corpora import open_corpus
+from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.basics import button, column, label, row, set_role, tooltip
+from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser, Segmented
+from lingoscope_app.gui.widgets.panels import JobProgress, Panel
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_KEY = Qt.ItemDataRole.UserRole
+_METHOD = "method "
+_SETTING = "evaluate/corpus"
+
+
+class Request(NamedTuple):
+    """No `corpus` means the open project."""
+
+    corpus: Path | None
+    models: dict[str, str | Recipe]
+    languages: tuple[str, ...] | None
+    split: str
+    folds: int | None
+    training: bool
+
+
+class _Contents(NamedTuple):
+    summary: str
+    languages: tuple[str, ...]
+    splits: Counter[str]
+
+
+class Setup(Panel):
+    """`ready` follows each reading of the corpus that found clips."""
+
+    ready = Signal()
+    changed = Signal()
+
+    def __init__(self, context: "AppContext") -> None:
+        self._context = context
+        self.corpus = Choice("Corpus")
+        self.corpus.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.summary = label(role="small", wrap=True)
+        self.plan = Segmented("How to test", {"split": "As trained", "folds": "Cross-validate"})
+        self.plan.buttons["split"].setToolTip("Test the models as they are")
+        self.plan.buttons["folds"].setToolTip(
+            "Train each method afresh, holding out speakers, or else whole takes"
+        )
+        self.split = Choice("Rows of the corpus")
+        self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.split.setPlaceholderText("No clips")
+        self.folds = QSpinBox(minimum=2, maximum=MAX_FOLDS, value=5, suffix=" folds")
+        self.folds.setAccessibleName("Folds")
+        self.languages = LanguageChooser("Languages to test, and to choose among")
+        self.shared_button = button("Shared", self.choose_shared_languages)
+        self.shared_button.setToolTip("Only the corpus's languages that every ticked model knows")
+        self.models = QListWidget()
+        self.models.setAccessibleName("Models to evaluate")
+        self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.training = QCheckBox("Also score training clips")
+        self.training.setAccessibleName(self.training.text())
+        self.training.setChecked(True)
+        self.run_button = button("Evaluate", icon="matrix", kind="primary")
+        self.progress = JobProgress()
+        rows, languages = (
+            row(self.split, self.folds, spacing=6),
+            row(self.languages, self.shared_button, spacing=6),
+        )
+        for layout in (rows, languages):
+            layout.setStretch(0, 1)
+        super().__init__(
+            "left",
+            column(label("Corpus", "heading"), self.corpus, self.summary, spacing=6),
+            column(self.plan, rows, spacing=6),
+            4,
+            column(label("Models", "heading"), self.models, spacing=6),
+            column(label("Languages", "heading"), languages, spacing=6),
+            self.training,
+            self.run_button,
+            self.progress,
+        )
+        self.setFixedWidth(264)
+        self._path: Path | None = None
+        self._contents: _Contents | None = None
+        self._ticked = {"fast"}
+        self.corpus.activated.connect(self._pick_corpus)
+        self.plan.changed.connect(self._follow_plan)
+        self.models.itemChanged.connect(self._note_tick)
+        context.models_changed.connect(self._fill_models)
+        self._follow_plan()
+        last = str(context.settings.value(_SETTING, ""))
+        self.set_corpus(Path(last) if last and Path(last).exists() else None)
+
+    @property
+    def request(self) -> Request | None:
+        """None until there are clips and a model."""
+        items = (self.models.item(number) for number in range(self.models.count()))
+        keys = {item.text(): item.data(_KEY) for item in items if item.data(_KEY) in self._ticked}
+        models = {
+            name: Recipe(key.removeprefix(_METHOD)) if key.startswith(_METHOD) else key
+            for name, key in keys.items()
+        }
+        if not models or not self._contents:
+            return None
+        folds = self.folds.value() if self.plan.value == "folds" else None
+        return Request(
+            self._path,
+            models,
+            self.languages.chosen,
+            self.split.currentData(),
+            folds,
+            self.training.isChecked(),
+        )
+
+    @property
+    def has_test_split(self) -> bool:
+        return bool(self._contents and self._contents.splits["test"])
+
+    def set_corpus(self, path: Path | None) -> None:
+        self._path, self._contents = path, None
+        self._context.settings.setValue(_SETTING, str(path or ""))
+        self.corpus.clear()
+        options = {"project": "This project"} | ({"path": path.name} if path else {})
+        for key, text in (options | {"folder": "Corpus folder…", "manifest": "Manifest…"}).items():
+            self.corpus.addItem(text, key)
+        self.corpus.setCurrentIndex(bool(path))
+        self.corpus.setToolTip(tooltip(str(path or "")))
+        self.split.clear()
+        self._say("Reading…")
+        self.read_corpus()
+
+    def read_corpus(self) -> None:
+        source = self._path or self._context.project_if_any() or ()
+
+        def read(monitor: Monitor) -> _Contents:
+            return _contents(open_corpus(source, monitor))
+
+        self._context.jobs.start(
+            read,
+            title="Reading the corpus",
+            key=self,
+            owner=self,
+            on_done=self._show_contents,
+            on_error=lambda text: self._say(text, "danger"),
+        )
+
+    def follow_project(self) -> None:
+        if not self._path:
+            self.read_corpus()
+
+    def choose_folder(self) -> None:
+        self.set_corpus(dialogs.choose_folder(self, "Choose a corpus") or self._path)
+
+    def choose_manifest(self) -> None:
+        filters = "Manifests (*.csv *.tsv *.txt);;All files (*)"
+        self.set_corpus(dialogs.choose_file(self, "Choose a manifest", filters) or self._path)
+
+    def add_model_file(self) -> None:
+        if path := dialogs.choose_file(
+            self, "Choose a model", "Lingoscope models (*.lingomodel);;All files (*)"
+        ):
+            self.set_models([*self._ticked, str(path)])
+
+    def set_models(self, keys: list[str]) -> None:
+        self._ticked = set(keys)
+        for key in keys:
+            self._context.models.add_file(key)
+        self._fill_models()
+
+    def set_plan(self, plan: str) -> None:
+        self.plan.set_value(plan)
+        self._follow_plan()
+
+    def choose_shared_languages(self) -> None:
+        if (request := self.request) and self._contents:
+            files = [model for model in request.models.values() if isinstance(model, str)]
+            self.languages.set_chosen(shared_languages(self._contents.languages, files))
+
+    def _pick_corpus(self) -> None:
+        choose = {
+            "project": lambda: self.set_corpus(None),
+            "folder": self.choose_folder,
+            "manifest": self.choose_manifest,
+        }
+        choose.get(self.corpus.currentData(), self.read_corpus)()
+
+    def _say(self, text: str, role: str = "small") -> None:
+        self.summary.setText(text)
+        set_role(self.summary, role)
+        self.changed.emit()
+
+    def _show_contents(self, contents: _Contents) -> None:
+        self._contents = contents if contents.languages else None
+        self.languages.set_available(contents.languages)
+        self._fill_splits(self.split.currentData())
+        self._say(contents.summary)
+        if self._contents:
+            self.ready.emit()
+
+    def _follow_plan(self) -> None:
+        self.folds.setVisible(self.plan.value == "folds")
+        self._fill_splits(None)
+        self._fill_models()
+
+    def _fill_splits(self, wanted: str | None) -> None:
+        self.split.clear()
+        for name, clips in self._contents.splits.items() if self._contents else ():
+            self.split.addItem(
+                f"{'All rows' if name == EVERY_SPLIT else name.capitalize()} ({clips:,})", name
+            )
+        self.split.setCurrentIndex(
+            max(self.split.findData(wanted or ("train" if self.plan.value == "folds" else "test")), 0)
+        )
+        self.split.setEnabled(self.split.count() > 1)
+
+    def _fill_models(self) -> None:
+        choices = [(choice.key, choice.name, choice.summary) for choice in self._context.models.choices()]
+        if self.plan.value == "folds":
+            choices += [(_METHOD + name, f"New {name}", method.summary) for name, method in METHODS.items()]
+        self.models.clear()
+        names: set[str] = set()
+        for key, name, summary in choices:
+            item = QListWidgetItem(unused(name, names.__contains__))
+            names.add(item.text())
+            item.setData(_KEY, key)
+            item.setSizeHint(QSize(0, 26))
+            item.setToolTip(tooltip(summary))
+            item.setCheckState(Qt.CheckState.Checked if key in self._ticked else Qt.CheckState.Unchecked)
+            self.models.addItem(item)
+        self.changed.emit()
+
+    def _note_tick(self, item: QListWidgetItem) -> None:
+        ticked = item.checkState() == Qt.CheckState.Checked
+        (self._ticked.add if ticked else self._ticked.discard)(item.data(_KEY))
+        self.changed.emit()
+
+
+def _contents(corpus: Corpus) -> _Contents:
+    splits = Counter({EVERY_SPLIT: len(corpus.clips)}) + Counter(
+        clip.split for clip in corpus.clips if clip.split
+    )
+    speakers = len({clip.speaker for clip in corpus.clips} - {None})
+    amounts = [
+        counted(len(corpus.languages), "language"),
+        counted(speakers, "speaker") if speakers else "no speaker names",
+    ]
+    summary = (
+        ", ".join(amounts)
+        if corpus.clips
+        else "Nothing is labelled yet. Label recordings, or choose a corpus."
+    )
+    return _Contents(summary, corpus.languages, splits)
