@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from lingoscope.analysis.gathering import Digest, join_pieces
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.source import Source
 from lingoscope.audio.speech import SpeechReader
-from lingoscope.audio.utterance import SpeechMap, Utterance
+from lingoscope.audio.utterance import Utterance
 from lingoscope.decision.calibration import Calibration
 from lingoscope.decision.result import Result
 from lingoscope.decision.verdict import Channel, decide
 from lingoscope.errors import UsageError
-from lingoscope.evidence import Evidence
 from lingoscope.languages import choose
 from lingoscope.methods.model import Model
 from lingoscope.methods.registry import load_model
@@ -53,7 +53,7 @@ def analyse(
     """Analyse a recording, or a stretch of it from that stretch's own audio.
 
     `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
-    keeps no parts or tracks, which saves memory on long files.
+    keeps no parts or tracks, and that of a long file only a row per turn, which keeps memory flat.
     """
     if (start or 0) < 0 or (end is not None and end <= (start or 0)):
         raise UsageError(f"A stretch cannot run from {start or 0:g} s to {end} s.")
@@ -69,22 +69,19 @@ def analyse(
         with _scoring:
             monitor.check()
             evidence = loaded.score(utterance)
-        kept = evidence if workings else evidence.rows(slice(None))
         speech = utterance.speech
-        return Channel(utterance.channel, speech, kept.retimed(speech.file_starts, speech.file_ends))
+        return Channel(utterance.channel, speech, evidence.retimed(speech.file_starts, speech.file_ends))
 
+    calibration = loaded.info.calibration
+    digests: dict[int, Digest] = defaultdict(lambda: Digest(calibration, candidates))
     pieces: dict[int, list[Channel]] = defaultdict(list)
     for piece in ordered_map(score, reader):
-        pieces[piece.index].append(piece)
+        digests[piece.index].add(piece)
+        if workings:
+            pieces[piece.index].append(piece)
         if on_evidence:
             on_evidence(piece)
-    channels = tuple(join_pieces(pieces.pop(index)) for index in sorted(pieces))
-    calibration = loaded.info.calibration
-    result = decide(source.name, reader.seconds_read, channels, calibration, candidates, start or 0.0)
+    digested = tuple(digests.pop(index).channel() for index in sorted(digests))
+    result = decide(source.name, reader.seconds_read, digested, calibration, candidates, start or 0.0)
+    channels = tuple(join_pieces(pieces.pop(index)) for index in sorted(pieces)) or digested
     return Analysis(replace(result, warning=source.warning), channels, calibration, candidates)
-
-
-def join_pieces(pieces: list[Channel]) -> Channel:
-    """Consecutive pieces of one channel as one."""
-    speech = SpeechMap.join([piece.speech for piece in pieces])
-    return Channel(pieces[0].index, speech, Evidence.join([piece.evidence for piece in pieces]))
