@@ -1,4 +1,4 @@
-"""Evaluations made from given or random answers, for checking figures and layouts without any audio."""
+"""Evaluations made from given or random answers, with no audio, and a tiny corpus of real speech."""
 
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.evaluation.study import Study
 from lingoscope.languages import known_languages
 from lingoscope.segments import Clip
+from lingoscope.tables import csv_text
+from tests.sounds import save, speech
 
 BASIS = Basis(Path("/corpus").absolute(), "corpus", "test")
 
@@ -54,3 +56,27 @@ def random_study(languages, clips, skills=(3.0,), seed=0):
         scores = log_softmax(2 * (random.normal(size=(clips, languages)) + skill * likeness[truth]))
         evaluations.append(answered(rows, labels, scores, f"model {number}", seconds=seconds))
     return Study(tuple(evaluations))
+
+
+TINY = {"components": 2, "iterations": 2}
+_VOICES = {"en": "english", "fr": "french", "ru": "russian"}
+
+
+def cut_corpus(folder):
+    """Three real voices in pieces: three each to train on and two to test. Returns the manifest.
+
+    `fr/planted.wav` is labelled English. It is the French training speech, so any model calls it French.
+    """
+    rows = [("path", "language", "speaker", "split")]
+    for language, name in _VOICES.items():
+        (folder / language).mkdir(parents=True)
+        samples = speech(name)
+        for number, piece in enumerate(np.array_split(samples, 5)):
+            planted = (language, number) == ("fr", 4)
+            path = f"{language}/{'planted' if planted else number}.wav"
+            save(folder / path, samples[: 3 * len(piece)] if planted else piece)
+            rows.append(
+                (path, "en" if planted else language, f"{name} voice", "train" if number < 3 else "test")
+            )
+    (folder / "manifest.csv").write_text(csv_text(rows))
+    return folder / "manifest.csv"

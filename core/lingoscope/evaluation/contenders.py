@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lingoscope.analysis.pipeline import Languages, ModelChoice
+from lingoscope.corpus.corpus import Corpus
 from lingoscope.errors import UsageError
 from lingoscope.languages import base_language, canonical, choose, match
 from lingoscope.methods.model import Model
@@ -13,6 +14,7 @@ from lingoscope.methods.model_file import read_info
 from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
 from lingoscope.project.names import unused
+from lingoscope.training.overlap import trained_on
 from lingoscope.training.settings import resolve
 from lingoscope.training.targets import label_names
 
@@ -96,6 +98,14 @@ def shared_languages(in_corpus: Sequence[str], models: Iterable[str]) -> list[st
     infos = [read_info(model_path(model)) for model in models]
     known = [info.labels for info in infos if info.target == "language"]
     return [language for language in in_corpus if all(_knows(labels, language) for labels in known)]
+
+
+def needs_cross_validation(corpus: Corpus, models: Iterable[str], monitor: Monitor) -> bool:
+    """Whether the corpus has no test split, and one of the users' own models was trained on some of it."""
+    if "test" in corpus.splits:
+        return False
+    infos = [read_info(model_path(model)) for model in models if model not in BUILT_IN]
+    return any(any(trained_on(info, corpus.clips, (), monitor)) for info in infos)
 
 
 def _knows(labels: Sequence[str], language: str) -> bool:

@@ -95,7 +95,7 @@ def matrices(evaluation: Evaluation, order: Sequence[str | None] = ()) -> list[M
 
 def difference_matrix(first: Evaluation, second: Evaluation, order: Sequence[str | None] = ()) -> Matrix:
     """The second model's counts less the first's."""
-    answers: list[_Answers] = [(one.truths, one.guesses) for one in (second, first)]
+    answers: list[_Answers] = [(one.truths, one.guesses) for one in (first, second)]
     if first.truths != second.truths:  # only one of the models tells `en-US` from `en-GB`
         answers = [
             (
@@ -106,7 +106,7 @@ def difference_matrix(first: Evaluation, second: Evaluation, order: Sequence[str
         ]
     rows, columns = _axes(answers, order)
     title = f"{second.model} less {first.model}"
-    return Matrix(title, second, rows, columns, _cells(answers[0], columns), _cells(answers[1], columns))
+    return Matrix(title, second, rows, columns, _cells(answers[1], columns), _cells(answers[0], columns))
 
 
 def _axes(

@@ -48,7 +48,11 @@ def comparison_notes(study: Study) -> list[Note]:
 
 
 def _overlap(evaluation: Evaluation) -> Iterator[Note]:
-    model, total = evaluation.model, counted(len(evaluation.outcomes), "clip")
+    def share(clips: Ints) -> str:
+        total = len(evaluation.outcomes)
+        return "all these clips" if len(clips) == total else f"{len(clips):,} of these {total:,} clips"
+
+    model = evaluation.model
     recordings, speakers = (
         np.flatnonzero([outcome.trained_on == kind for outcome in evaluation.outcomes])
         for kind in ("recording", "speaker")
@@ -59,7 +63,7 @@ def _overlap(evaluation: Evaluation) -> Iterator[Note]:
         yield Note(
             "warning",
             "Tested on training recordings",
-            f"{model} was trained on the recordings of {len(recordings):,} of these {total}, so the figures "
+            f"{model} was trained on the recordings of {share(recordings)}, so the figures "
             f"flatter it.{rest or advice}",
             recordings,
         )
@@ -80,8 +84,8 @@ def _overlap(evaluation: Evaluation) -> Iterator[Note]:
     yield Note(
         "warning",
         "Tested on training speakers",
-        f"{model} was trained on {counted(len(names), 'speaker')} ({who}) heard in {len(speakers):,} of "
-        f"these {total}, so expect less on new voices.{cause}{rest}",
+        f"{model} was trained on {counted(len(names), 'speaker')} ({who}) heard in {share(speakers)}, so "
+        f"expect less on new voices.{cause}{rest}",
         speakers,
     )
 

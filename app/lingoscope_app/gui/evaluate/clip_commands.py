@@ -13,8 +13,8 @@ from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.records import Outcome
 from lingoscope.files import safe_name
 from lingoscope.languages import canonical, display_name
-from lingoscope.methods.model_file import SUFFIX
-from lingoscope.methods.registry import BUILT_IN
+from lingoscope.methods.model_file import SUFFIX, read_info
+from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.theme import theme
@@ -51,12 +51,13 @@ class ClipCommands(QObject):
         folder = Path(self._fold_models.path())
 
         def show(model: str | None) -> None:
+            limited = model and read_info(model_path(model)).labels != evaluation.candidates
             self._context.identify(
                 clip.path,
                 start=clip.start,
                 end=clip.end,
                 model=model,
-                languages=evaluation.candidates if model else None,
+                languages=evaluation.candidates if limited else None,
                 compare=list(dict.fromkeys(filter(None, (truth, outcome.guess)))),
             )
             if not model:

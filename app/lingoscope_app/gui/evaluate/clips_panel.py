@@ -32,7 +32,7 @@ class ClipsPanel(Panel):
         super().__init__("right")
         self.setFixedWidth(292)
         self._actions = actions
-        self.pairs = TableView("Worst pairs", number_width=42)
+        self.pairs = TableView("Worst pairs", number_width=40)
         self.pairs.horizontalHeader().hide()
         self._no_pairs = label("No clip was taken for anything else.", "muted", wrap=True)
         self.suspects_button = button("Likely wrong labels", icon="tag")
@@ -82,7 +82,7 @@ class ClipsPanel(Panel):
         pairs: Table = page.pairs
         rows = [[f"{truth} → {guess}", *numbers] for truth, guess, *numbers in pairs.rows]
         self.pairs.set_table(replace(pairs, headings=pairs.headings[1:], rows=rows))
-        self.pairs.setColumnWidth(2, 54)
+        self.pairs.setColumnWidth(2, 52)
         self.pairs.setFixedHeight(ROW_HEIGHT * min(len(rows), _PAIRS_IN_VIEW) + 2)
         self.pairs.setVisible(bool(rows))
         self._no_pairs.setVisible(not rows)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from lingoscope.evaluation.charts.canvas import Chart
 from lingoscope.evaluation.charts.heatmap import matrix_caption, matrix_chart
@@ -39,6 +39,7 @@ class MatrixPage(QWidget):
         )
         controls.setStretch(0, 1)
         self.setLayout(column(self.view, controls, spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.numbers.changed.connect(self._set_numbers)
         self.training.clicked.connect(self._set_training)
         self.view.pointed.connect(self._set_caption)

@@ -10,7 +10,7 @@ from lingoscope.evaluation.tables import figure, shown, span
 from lingoscope_app.gui.evaluate.chart_view import ChartView
 from lingoscope_app.gui.evaluate.matrix_page import MatrixPage
 from lingoscope_app.gui.evaluate.sheet import Page, Sheet
-from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, TableView
+from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, ShareBars, TableView
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.widgets.basics import ElidedLabel, Item, button, column, label, row
 from lingoscope_app.gui.widgets.choosers import Choice
@@ -55,13 +55,18 @@ class Results(Frame):
         )
         self.charts = [ChartView() for _ in range(4)]
         self._notes = column()
+        self.figures.horizontalHeader().setMinimumSectionSize(132)
+        self._skipped.setMinimumHeight(240)
+        for table in (self.labels, self.speakers):
+            table.setItemDelegate(ShareBars(table))
         self._notes_tab = scrolling(_holder(self._notes, self._skipped, None))
         self._alone = EmptyState(
             "merge", "Nothing to compare yet", "Tick two or more models on the left, and evaluate again."
         )
-        self.compare_tab = _holder(
-            _holder(self.differences, margins=(12, 4, 12, 0)), self.difference, self._alone, margins=0
+        self._comparison = _holder(
+            column(self.differences, margins=(12, 4, 12, 0)), self.difference, margins=0
         )
+        self.compare_tab = _holder(self._comparison, self._alone, margins=0)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Views of the result")
         self._lay_out()
@@ -98,13 +103,9 @@ class Results(Frame):
             (self._skipped, sheet.skipped),
         ):
             view.set_table(table)
-        self.figures.horizontalHeader().setMinimumSectionSize(132)
         self._skipped.setVisible(bool(sheet.skipped.rows))
-        self._skipped.setMinimumHeight(240)
         self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 32)
-        for widget in (self.differences.parentWidget(), self.difference):
-            if widget:
-                widget.setVisible(bool(pairs))
+        self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)
         for chart_view, chart in zip(self.charts, sheet.charts, strict=False):
             chart_view.set_chart(chart)
@@ -115,7 +116,7 @@ class Results(Frame):
         headline = row(
             self.model,
             self.accuracy,
-            column(label("right", "small"), self._interval, spacing=0),
+            column(label("Accuracy", "small"), self._interval, spacing=0),
             None,
             spacing=12,
         )

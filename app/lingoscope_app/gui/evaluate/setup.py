@@ -1,6 +1,7 @@
 """The left sidebar: what to evaluate, and on what."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +9,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QSpinBox
 
 from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, counted
-from lingoscope.evaluation.contenders import Recipe, shared_languages
+from lingoscope.evaluation.contenders import Recipe, needs_cross_validation, shared_languages
 from lingoscope.evaluation.cross_validation import MAX_FOLDS
 from lingoscope.methods.registry import METHODS
 from lingoscope.progress import Monitor
@@ -42,10 +43,11 @@ class _Contents(NamedTuple):
     summary: str
     languages: tuple[str, ...]
     splits: Counter[str]
+    heard: bool
 
 
 class Setup(Panel):
-    """`ready` follows each reading of the corpus that found clips."""
+    """`ready` says that `prepare` has made its choices."""
 
     ready = Signal()
     changed = Signal()
@@ -97,6 +99,7 @@ class Setup(Panel):
         self._path: Path | None = None
         self._contents: _Contents | None = None
         self._ticked = {"fast"}
+        self._to_suit: Sequence[str] = ()
         self.corpus.activated.connect(self._pick_corpus)
         self.plan.changed.connect(self._follow_plan)
         self.models.itemChanged.connect(self._note_tick)
@@ -126,11 +129,12 @@ class Setup(Panel):
             self.training.isChecked(),
         )
 
-    @property
-    def has_test_split(self) -> bool:
-        return bool(self._contents and self._contents.splits["test"])
+    def prepare(self, models: Sequence[str], path: Path | None) -> None:
+        """Set up a fair test: of the languages that the models share, cross-validated if need be."""
+        self.set_models(list(models))
+        self.set_corpus(path, models)
 
-    def set_corpus(self, path: Path | None) -> None:
+    def set_corpus(self, path: Path | None, to_suit: Sequence[str] = ()) -> None:
         self._path, self._contents = path, None
         self._context.settings.setValue(_SETTING, str(path or ""))
         self.corpus.clear()
@@ -141,13 +145,16 @@ class Setup(Panel):
         self.corpus.setToolTip(tooltip(str(path or "")))
         self.split.clear()
         self._say("Reading…")
+        self._to_suit = to_suit
         self.read_corpus()
 
     def read_corpus(self) -> None:
         source = self._path or self._context.project_if_any() or ()
+        models = self._to_suit
 
         def read(monitor: Monitor) -> _Contents:
-            return _contents(open_corpus(source, monitor))
+            corpus = open_corpus(source, monitor)
+            return _contents(corpus, needs_cross_validation(corpus, models, monitor))
 
         self._context.jobs.start(
             read,
@@ -208,7 +215,10 @@ class Setup(Panel):
         self.languages.set_available(contents.languages)
         self._fill_splits(self.split.currentData())
         self._say(contents.summary)
-        if self._contents:
+        asked, self._to_suit = self._to_suit, ()
+        if self._contents and asked:
+            self.set_plan("folds" if contents.heard else "split")
+            self.choose_shared_languages()
             self.ready.emit()
 
     def _follow_plan(self) -> None:
@@ -220,7 +230,7 @@ class Setup(Panel):
         self.split.clear()
         for name, clips in self._contents.splits.items() if self._contents else ():
             self.split.addItem(
-                f"{'All rows' if name == EVERY_SPLIT else name.capitalize()} ({clips:,})", name
+                f"{'All rows' if name == EVERY_SPLIT else name.capitalize()} ({counted(clips, 'clip')})", name
             )
         self.split.setCurrentIndex(
             max(self.split.findData(wanted or ("train" if self.plan.value == "folds" else "test")), 0)
@@ -249,7 +259,7 @@ class Setup(Panel):
         self.changed.emit()
 
 
-def _contents(corpus: Corpus) -> _Contents:
+def _contents(corpus: Corpus, heard: bool) -> _Contents:
     splits = Counter({EVERY_SPLIT: len(corpus.clips)}) + Counter(
         clip.split for clip in corpus.clips if clip.split
     )
@@ -263,4 +273,4 @@ def _contents(corpus: Corpus) -> _Contents:
         if corpus.clips
         else "Nothing is labelled yet. Label recordings, or choose a corpus."
     )
-    return _Contents(summary, corpus.languages, splits)
+    return _Contents(summary, corpus.languages, splits, heard)

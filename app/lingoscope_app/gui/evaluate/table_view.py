@@ -2,11 +2,19 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
-from lingoscope.evaluation.tables import Table, shown
+from lingoscope.evaluation.tables import Figure, Table, shown
 from lingoscope.tables import printable
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -35,6 +43,9 @@ class _Model(QAbstractTableModel):
         return len(self.textual)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if role == _ROLE.UserRole:
+            value = self.table.rows[self.order[index.row()]][index.column()]
+            return float(value) if isinstance(value, Figure) else None
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return self._alignment(index.column()) if role == _ROLE.TextAlignmentRole else None
         text = printable(shown(self.table.rows[self.order[index.row()]][index.column()]))
@@ -60,6 +71,18 @@ class _Model(QAbstractTableModel):
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignLeft if self.textual[column] else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class ShareBars(QStyledItemDelegate):
+    """Draws a bar beside each share."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        if (share := index.data(_ROLE.UserRole)) is not None:
+            track = QRectF(option.rect.left() + 14, option.rect.center().y() - 1, option.rect.width() - 76, 4)
+            painter.fillRect(track, theme().colors.border)
+            track.setWidth(track.width() * share)
+            painter.fillRect(track, theme().colors.accent)
 
 
 class TableView(QTableView):
@@ -98,7 +121,10 @@ class TableView(QTableView):
                 column, QHeaderView.ResizeMode.Stretch if textual else QHeaderView.ResizeMode.Fixed
             )
             if not textual:
-                header.resizeSection(column, self._number_width)
+                bars = self.isSortingEnabled() and any(
+                    isinstance(row[column], Figure) for row in table.rows[:20]
+                )
+                header.resizeSection(column, self._number_width + 64 * bars)
         self.verticalScrollBar().setValue(scrolled)
 
     def _pick(self) -> None:

@@ -44,21 +44,20 @@ class EvaluateWorkspace(Workspace):
         self.saved = Choice("Saved results")
         self._export_button = button("Export", icon="export", kind="menu")
         self._pages = QStackedWidget()
-        self._running = self._run_when_ready = self._stale = False
+        self._running = self._stale = False
         self._lay_out()
         self.setup.run_button.clicked.connect(self.run)
         self.setup.changed.connect(self._enable)
-        self.setup.ready.connect(self._run_if_asked)
+        self.setup.ready.connect(self.run)
         self.saved.activated.connect(self._open_saved)
         context.project_changed.connect(self._change_project)
         context.project_edited.connect(self._follow_labels)
         self._list_saved()
 
     def evaluate(self, models: Sequence[str], corpus: Path | None = None) -> None:
-        """Evaluate fairly: on the languages that the models share, cross-validated if nothing is held out."""
-        self.setup.set_models(list(models))
-        self.setup.set_corpus(corpus)
-        self._run_when_ready = True
+        """Evaluate these models now, with the other choices made to suit them."""
+        self._stop()
+        self.setup.prepare(models, corpus)
 
     def run(self) -> None:
         if (request := self.setup.request) and not self._running:
@@ -146,12 +145,9 @@ class EvaluateWorkspace(Workspace):
         self._actions["undo-correction"].setEnabled(bool(self.commands.history))
         self.clips.setVisible(shown)
 
-    def _run_if_asked(self) -> None:
-        if self._run_when_ready:
-            self._run_when_ready = False
-            self.setup.set_plan("split" if self.setup.has_test_split else "folds")
-            self.setup.choose_shared_languages()
-            self.run()
+    def _stop(self) -> None:
+        self.context.jobs.drop(_RUNNING)
+        self._running = False
 
     def _install(self, request: Request, keys: list[str]) -> None:
         if keys:
@@ -252,8 +248,7 @@ class EvaluateWorkspace(Workspace):
             )
 
     def _change_project(self) -> None:
-        self.context.jobs.drop(_RUNNING)
-        self._running = False
+        self._stop()
         self.commands.history.clear()
         self._clear()
         self.setup.follow_project()

@@ -70,11 +70,10 @@ class Heatmap:
     @cached_property
     def body(self) -> Box:
         """The cells' part of the box. It sits in the middle of any spare room."""
-        (left, top, right), width = self.margins, self.shown[1] * self.side
-        spare = max(self.box.width - left - right - width, 0)
-        return Box(
-            round(self.box.x + left + spare / 2), round(self.box.y + top), width, self.shown[0] * self.side
-        )
+        (left, top, right), (height, width) = self.margins, (count * self.side for count in self.shown)
+        x = self.box.x + left + max(self.box.width - left - right - width, 0) / 2
+        y = self.box.y + top + max(self.box.height - top - height, 0) / 3
+        return Box(round(x), round(y), width, height)
 
     def cell_box(self, cell: Cell, inset: float = 0) -> Box:
         x, y = (
@@ -182,7 +181,13 @@ def draw_titles(canvas: Canvas, heatmaps: Sequence[Heatmap]) -> None:
 def matrix_chart(title: str, matrices: Sequence[Matrix], percent: bool = False) -> Chart:
     """One matrix, or several on the same axes side by side, at a size that keeps every name readable."""
     rows, columns = matrices[0].counts.shape
-    side = min(max(720 // (columns * len(matrices)), 16 if columns > 60 else READABLE_CELL + 4), 72)
+    side = min(
+        max(
+            (720 // len(matrices) if len(matrices) > 1 else 440) // columns,
+            16 if columns > 60 else READABLE_CELL + 4,
+        ),
+        72,
+    )
     left, top, right = Heatmap(matrices[0], Box(0, 0, 1e6, 1e6), side).margins
     each = max(left + columns * side + right + 1, 4 * _LONGEST_NAME)
     size = round(each * len(matrices) + _GAP * (len(matrices) - 1)) + 33, round(top + rows * side) + 80

@@ -52,12 +52,14 @@ def _axes(
         canvas.text((x + 14, y), name, palette.text)
         x += text_width(name, 11) + 26
     top = y + (18 if len(legend) > 1 else 2)
-    frame = _Frame(Box(box.x + 54, top, box.width - 70, max(box.bottom - 38 - top, 1)))
+    frame = _Frame(Box(box.x + 54, top, box.width - 70, max(box.bottom - 44 - top, 1)))
     for place, text in y_ticks.items():
         canvas.line([frame.at(0, place), frame.at(1, place)], palette.grid)
         canvas.text((frame.box.x - 6, frame.at(0, place)[1]), text, palette.muted, anchor="end")
     for place, text in x_ticks.items():
-        canvas.text((frame.at(place, 0)[0], frame.box.bottom + 12), text, palette.muted, anchor="middle")
+        for number, line in enumerate(text.split("\n")):
+            at = frame.at(place, 0)[0], frame.box.bottom + 12 * (number + 1)
+            canvas.text(at, line, palette.muted, 11 - number, "middle")
     canvas.text((frame.at(0.5, 0)[0], box.bottom - 8), titles[0], palette.muted, anchor="middle")
     canvas.text((box.x + 6, frame.at(0, 0.5)[1]), titles[1], palette.muted, anchor="middle", angle=-90)
     return frame
@@ -78,6 +80,8 @@ def det_chart(study: Study) -> Chart:
             # Steps, since each threshold holds until the next target trial.
             rates = np.c_[np.repeat(found.false_alarms, 2)[:-1], np.r_[np.repeat(found.misses, 2)[1:]]]
             points = np.c_[_deviates(np.r_[1, rates[:, 0]]), _deviates(np.r_[0, rates[:, 1]])]
+            inside = np.flatnonzero((points < 1).all(axis=1))
+            points = points[max(inside[0] - 1, 0) : inside[-1] + 2] if len(inside) else points
             _, kept = np.unique((points * _MOST_POINTS).astype(int), axis=0, return_index=True)
             curves[number] = points[np.sort(kept)].tolist()
     ticks = dict(zip(_deviates(_DET_TICKS), (f"{100 * rate:g}%" for rate in _DET_TICKS), strict=True))
@@ -129,11 +133,14 @@ def calibration_chart(study: Study) -> Chart:
 
 def length_chart(study: Study) -> Chart:
     bands = sorted({band for evaluation in study.evaluations for band in evaluation.by_length})
-    ticks = {(place + 0.5) / len(bands): band_name(band) for place, band in enumerate(bands)}
+    sizes = {band: len(clips) for one in study.evaluations for band, clips in one.by_length.items()}
+    ticks = {(n + 0.5) / len(bands): f"{band_name(band)}\n({sizes[band]:,})" for n, band in enumerate(bands)}
     width = min(0.72 / len(bands) / len(study.evaluations), 0.16)
 
     def draw(canvas: Canvas, box: Box) -> None:
-        frame = _axes(canvas, box, ("Speech in the clip", "Accuracy"), ticks, legend=study.names)
+        frame = _axes(
+            canvas, box, ("Speech in the clip (number of clips)", "Accuracy"), ticks, legend=study.names
+        )
         for number, evaluation in enumerate(study.evaluations):
             for band, clips in evaluation.by_length.items():
                 start = (bands.index(band) + 0.5) / len(bands) + (number - len(study.evaluations) / 2) * width
@@ -181,7 +188,7 @@ def speaker_chart(study: Study, evaluation: Evaluation) -> Chart:
             )
 
     title = "Accuracy by speaker" + f": {evaluation.model}" * (len(study.evaluations) > 1)
-    return Chart(title, "A steep edge means that a few speakers have most of the errors.", draw)
+    return Chart(title, "Speakers with very few clips tend to sit at either end.", draw)
 
 
 def _spot(canvas: Canvas, box: Box, selection: Selection) -> None:

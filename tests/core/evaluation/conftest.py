@@ -1,0 +1,14 @@
+import pytest
+
+import lingoscope
+from tests.studies import TINY, cut_corpus
+
+
+@pytest.fixture(scope="session")
+def manifest(tmp_path_factory):
+    return cut_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(scope="session")
+def gmm(manifest):
+    return lingoscope.train(manifest, method="gmm", settings=TINY)
