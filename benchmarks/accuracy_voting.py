@@ -24,6 +24,7 @@ WINDOW_SECONDS = 3.725
 LANGUAGES = ("en", "es")
 _SYSTEMS = {"vote": ("vote", None), "recurrent": ("recurrent", None), "vote, paper preset": ("vote", "paper")}
 _NOISE_DB = 20
+_VOICES = ("en_US_f_Allison", "fr_CA_f_June", "it_IT_f_Menardi", "it_IT_m_Carlo", "ru_RU_f_IvrvoiceRU")
 
 
 def run(bench: Bench) -> Iterator[Figure]:
@@ -47,7 +48,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         yield Figure(f"{name}: the same with white noise {_NOISE_DB} dB down", _alone(model, noisy), "%")
         curve = measure(model, test, sorted({*WINDOWS, window_votes(WINDOW_SECONDS)}), Monitor())
         yield Figure(
-            f"{name}: windows over all prompts end to end", 100 * curve.at(WINDOW_SECONDS), "%", target
+            f"{name}: windows over all prompts end to end", 100 * curve.at(WINDOW_SECONDS).right, "%", target
         )
         yield Figure(f"{name}: single votes", 100 * curve.points[0].right, "%")
         yield Figure(f"{name}: projected window for 99.5%", curve.projected_seconds() or np.inf, "s")
@@ -59,6 +60,25 @@ def run(bench: Bench) -> Iterator[Figure]:
         model = train(bench.clips("commonvoice", "train", LANGUAGES), method=method, settings=settings)
         figure = _sliding(model, strangers["Common Voice speakers"])
         yield Figure(f"{method}, trained on Common Voice: windows of its unseen speakers", figure, "%")
+    yield from _speakers(bench, settings)
+
+
+def _speakers(bench: Bench, settings: dict[str, int]) -> Iterator[Figure]:
+    """Each voice has its own microphone, which makes this easier than it would be in one room."""
+    clips = [
+        Clip(path, voice[:2], voice)
+        for voice in _VOICES
+        for path in sorted((bench.debian / "usr/share/asterisk/sounds" / voice).glob("vm-*.wav"))
+    ]
+    half = [clip.path.name < "vm-o" for clip in clips]
+    training, test = (
+        [c for c, first in zip(clips, half, strict=True) if first == side] for side in (True, False)
+    )
+    for method in ("vote", "recurrent"):
+        model = train(training, method=method, target="speaker", settings=settings)
+        yield Figure(
+            f"{method}: windows of unseen prompts, among {len(_VOICES)} speakers", _sliding(model, test), "%"
+        )
 
 
 def _alone(model: VotingModel, prompts: list[tuple[str, list[np.ndarray]]]) -> float:

@@ -93,10 +93,10 @@ def figure_3() -> Table:
 
 
 def _window_table(curves: dict[str, WindowCurve]) -> Table:
-    rows: list[list[Cell]] = [
-        [*_window_cells(votes), *(curve.at(window_seconds(votes)) for curve in curves.values()), published]
-        for votes, (published, _) in _FIGURE_2.items()
-    ]
+    rows: list[list[Cell]] = []
+    for votes, (published, _) in _FIGURE_2.items():
+        points = [curve.at(window_seconds(votes)) for curve in curves.values()]
+        rows.append([*_window_cells(votes), *(point.right if point else None for point in points), published])
     return Table(
         "Windows that the plurality gets right, as a mean over the labels (figure 2)",
         ("votes", "window", *curves, "published"),

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.lanes.lane import Lane
 
 # By method, as "module:Class" in this package.
-VIEWS: dict[str, str] = {}
+VIEWS: dict[str, str] = {
+    "vote": "votes:VotesView",
+    "recurrent": "votes:VotesView",
+}
 
 
 class Workings(QObject):

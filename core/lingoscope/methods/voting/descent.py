@@ -11,9 +11,10 @@ from lingoscope.methods.voting.stopping import OnIteration, Weights
 Objective = Callable[[Weights], tuple[float, Weights]]
 """The loss at some weights, and its gradient by each array of them."""
 
-BATCHES_PER_ITERATION = 25
+_BATCHES_PER_ITERATION = 25
 _ADAM_RATE = 0.004
 _ADAM_DECAY = 0.05
+_LARGEST_GRADIENT = 0.5
 _AVERAGED_BATCHES = 50
 
 
@@ -58,14 +59,17 @@ def adam(objective: Objective, start: Weights, on_iteration: OnIteration) -> Non
     averaged, steps = dict(start), 0
     while True:
         total = 0.0
-        for _ in range(BATCHES_PER_ITERATION):
+        for _ in range(_BATCHES_PER_ITERATION):
             loss, gradients = objective(weights)
             total, steps = total + loss, steps + 1
+            # A recurrent network's gradient now and then explodes, and one such step undoes the training.
+            size = float(np.linalg.norm(np.concatenate(list(gradients.values()), axis=None)))
+            gradients = {name: array / max(size / _LARGEST_GRADIENT, 1) for name, array in gradients.items()}
             for name, (mean, square) in moments.items():
                 mean += (gradients[name] - mean) / min(steps, 10)
                 square += (np.square(gradients[name]) - square) / min(steps, 100)
                 weights[name] -= _ADAM_RATE * (mean / (np.sqrt(square) + 1e-8) + _ADAM_DECAY * weights[name])
                 memory = min(1 + steps / 4, _AVERAGED_BATCHES)
                 averaged[name] = averaged[name] + (weights[name] - averaged[name]) / memory
-        if not on_iteration(total / BATCHES_PER_ITERATION, dict(averaged)):
+        if not on_iteration(total / _BATCHES_PER_ITERATION, dict(averaged)):
             return

@@ -49,7 +49,7 @@ _MOST_PRODUCTS_IN_A_PASS = 5 * 10**9
 class VotingSettings:
     hidden: int = setting(128, "Units in the hidden layer", minimum=1, maximum=512)
     middle_band: bool = setting(False, "Use the third of the five bands too")
-    equalise: bool = setting(True, "Level each band alone, which removes the microphone's colour")
+    equalise: bool = setting(True, "For languages, level each band alone, to remove the microphone's colour")
     depth_db: int = setting(45, "How far below the mean level sound still counts", minimum=5, maximum=100)
     noise: bool = setting(True, "Also train on the speech with noise added")
     graded: bool = setting(False, "Share each vote among the labels by the network's certainty")
@@ -108,8 +108,10 @@ class VotingModel(Model):
 
     def levelled(self, energies: Floats) -> Floats:
         chosen = self.settings
+        # The balance of the bands is much of what tells one voice from another.
+        equalise = chosen.equalise and self.info.target == "language"
         return inputs.levelled(
-            energies, middle_band=chosen.middle_band, equalise=chosen.equalise, depth_db=chosen.depth_db
+            energies, middle_band=chosen.middle_band, equalise=equalise, depth_db=chosen.depth_db
         )
 
     def ballots(self, frames: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -88,10 +88,12 @@ class WindowCurve:
             raise ValueError("the window curve has no points")
         return cls(tuple(WindowPoint(**point) for point in points), float(stored["segment_seconds"]))
 
-    def at(self, seconds: float) -> float | None:
-        """The measured share of right windows of this length, or None past the end of the curve."""
-        lengths, right = zip(*((point.seconds, point.right) for point in self.points), strict=True)
-        return float(np.interp(seconds, lengths, right)) if seconds <= lengths[-1] else None
+    def at(self, seconds: float) -> WindowPoint | None:
+        """The figures for a window of this length, between the measured ones. None past the curve's end."""
+        columns = np.array([astuple(point) for point in self.points]).T
+        if seconds > columns[0, -1]:
+            return None
+        return WindowPoint(*(float(np.interp(seconds, columns[0], column)) for column in columns))
 
     def projected_seconds(self, target: float = TARGET_ACCURACY) -> float | None:
         """The window in which the worst label would reach `target`, if its votes were independent."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lingoscope.arrays import Floats, Ints
+from lingoscope.arrays import Ints
 from lingoscope.methods.voting.inputs import STEP_SECONDS, spread
 
 DONT_KNOW = -1
@@ -38,15 +38,6 @@ class Ballots:
         )
         counts: Ints = (high - low).T
         return counts
-
-    def around(self, centres: Ints, window: int) -> Ints:
-        """(windows, labels): the `window` votes around each centre, or fewer near the two ends."""
-        return self.counts(centres - window // 2, centres - window // 2 + window)
-
-
-def vote_shares(counts: Ints) -> Floats:
-    shares: Floats = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return shares
 
 
 def plurality(counts: Ints, lead: float = 0.0) -> Ints:
