@@ -1,0 +1,1 @@
+"""Whole folders in Identify: a table of results to sort, filter, export and copy."""

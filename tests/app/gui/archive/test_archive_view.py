@@ -1,0 +1,218 @@
+"""The archive as a user drives it, with a small model that knows three of the bundled samples."""
+
+import csv
+import json
+import os
+import shutil
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+
+from lingoscope.analysis import batch
+from lingoscope_app.gui.archive import run
+from lingoscope_app.gui.archive.rows import FILE, LANGUAGE, LENGTH, NOTE, cell_text
+from lingoscope_app.gui.widgets import dialogs
+from tests import sounds
+
+FIXTURES = Path(__file__).parents[3] / "fixtures"
+MODEL = FIXTURES / "recurrent-1.lingomodel"
+ODD = "=1+1 & co.wav"
+NAMES = [ODD, "a/take.wav", "b/take.wav", "broken.wav", "call2.wav", "call10.wav", "quiet.wav"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    root = tmp_path_factory.mktemp("archive") / "calls"
+    english, spanish, russian = (sounds.speech(name, 6) for name in ("english", "spanish", "russian"))
+    contents = {
+        ODD: [spanish[:80_000]],
+        "a/take.wav": [english[:70_000]],
+        "b/take.wav": [english],
+        "call2.wav": [russian[:60_000]],
+        "call10.wav": [english, russian],
+        "quiet.wav": [sounds.silence(2)],
+    }
+    for name, channels in contents.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        sounds.save(root / name, *channels)
+    (root / "broken.wav").write_text("not a recording")
+    (root / "notes.txt").write_text("not listed")
+    return root
+
+
+def drop(window, *paths):
+    window.open_paths([MODEL])
+    window.open_paths(paths)
+    return window.current.archive
+
+
+@pytest.fixture
+def archive(window, folder, settle):
+    view = drop(window, folder)
+    settle(window)
+    return view
+
+
+def shown(archive, column=FILE):
+    return [cell_text(row, column).replace(os.sep, "/") for row in archive.rows.shown]
+
+
+def command(window, name, settle):
+    window.context.actions[f"archive-{name}"].trigger()
+    settle(window)
+    return window.notice.history[-1] if window.notice.history else None
+
+
+def test_the_table_fills_in_and_can_be_filtered_and_sorted(archive, qtbot):
+    assert shown(archive) == NAMES
+    assert shown(archive, LANGUAGE)[:5] == ["Spanish", "English", "English", "Cannot be read", "Russian"]
+    assert shown(archive, NOTE)[3].startswith("It ")
+    assert archive.status.text() == "7 recordings, all done" and not archive.run_button.isVisible()
+    for typed, names in {
+        "contains Russian": NAMES[4:6],
+        "MIXED": ["call10.wav"],
+        "en, not mixed": NAMES[1:3],
+        "no speech": ["quiet.wav"],
+        "Take": NAMES[1:3],
+        "rusian": [],
+    }.items():
+        archive.filter.clear()
+        qtbot.keyClicks(archive.filter, typed)
+        assert shown(archive) == names
+    assert archive.no_match.isVisible() and "rusian" in archive.no_match.text.text()
+    (line,) = archive.summary.findItems("Spanish", Qt.MatchFlag.MatchExactly)
+    archive.summary.setCurrentItem(line)
+    assert shown(archive) == [ODD] and line.text(1) == "1"
+
+    archive.filter.clear()
+    archive.table.selectRow(4)
+    archive.table.sort_by(LENGTH)
+    assert shown(archive)[:2] == ["quiet.wav", "call2.wav"]
+    archive.table.sort_by(LENGTH)
+    assert shown(archive)[-3:] == ["call2.wav", "quiet.wav", "broken.wav"]
+    assert [row.name for row in archive.table.selected_rows()] == ["call2.wav"]
+
+
+def test_a_row_opens_in_the_lanes(archive, window, folder, settle, qtbot):
+    archive.table.selectRow(4)
+    qtbot.keyClick(archive.table, Qt.Key.Key_Return)
+    settle(window)
+    assert (window.current.recording.path, window.current.result.language) == (folder / "call2.wav", "ru")
+    window.context.actions["next_file"].trigger()
+    assert window.current.recording.path == folder / "call10.wav"
+
+
+def test_export_writes_the_rows_in_scope(archive, window, folder, settle, tmp_path, monkeypatch):
+    def export(path):
+        monkeypatch.setattr(dialogs, "choose_save_path", lambda *_: path)
+        return command(window, "export", settle)
+
+    archive.filter.setText("contains en")
+    archive.table.selectRow(0)
+    export(tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
+        assert [Path(row["path"]) for row in csv.DictReader(file)] == [
+            folder / name for name in shown(archive)
+        ]
+    archive.scope.buttons["selected"].click()
+    export(tmp_path / "table.jsonl")
+    expected = batch.identify(str(folder / "a" / "take.wav"), model=MODEL).to_json()
+    assert json.loads((tmp_path / "table.jsonl").read_text()) == expected
+    before = (folder / "quiet.wav").read_bytes()
+    assert export(folder / "quiet.wav")[0] == "danger"
+    assert (folder / "quiet.wav").read_bytes() == before
+
+
+def test_copying_overwrites_nothing_and_can_be_repeated(archive, window, settle, tmp_path, monkeypatch):
+    (tmp_path / "English").mkdir()
+    (tmp_path / "English" / "take.wav").write_text("mine")
+    monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path)
+    for _ in range(2):
+        kind, text = command(window, "copy", settle)
+        assert kind == "info" and "6 recordings" in text and "Left out 1 row" in text
+    assert (tmp_path / "English" / "take.wav").read_text() == "mine"
+    assert len(list(tmp_path.glob("*/*"))) == 7 and len(list(tmp_path.glob("English/take*"))) == 3
+    monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path / "English" / "take.wav")
+    kind, text = command(window, "copy", settle)
+    assert kind == "danger" and "Not done: 6" in text
+
+
+def test_rows_join_the_project_with_suggestions_and_no_labels(archive, window, folder, settle):
+    from lingoscope.project.editing import LabelEditor
+
+    archive.filter.setText("contains ru")
+    for _ in range(2):
+        command(window, "add", settle)
+    project = window.context.project
+    first, second = project.recordings.all()
+    assert (first.path, second.path) == (folder.resolve() / "call2.wav", folder.resolve() / "call10.wav")
+    assert {label.language for label in LabelEditor(project, second.id).suggestions()} == {"en", "ru"}
+    assert project.clips() == []
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_stopped_run_goes_on_where_it_stopped(restart, make_window, folder, settle, qtbot, monkeypatch):
+    analyse, heard, gate = batch.analyse, [], threading.Event()
+
+    def held_at_the_calls(name, **options):
+        while Path(name).name.startswith(("call", "quiet")) and not gate.wait(0.01):
+            options["monitor"].check()
+        analysis = analyse(name, **options)
+        heard.append(name)
+        return analysis
+
+    monkeypatch.setattr(batch, "analyse", held_at_the_calls)
+    window = make_window()
+    archive = drop(window, folder / "a", folder / "b", folder / "call2.wav", folder / "quiet.wav")
+    qtbot.waitUntil(lambda: archive.rows.done == 2, timeout=150_000)
+    archive.run_button.click()
+    settle(window)
+    assert archive.status.text() == "2 of 4, stopped"
+    assert shown(archive, LANGUAGE) == ["English", "English", "Waiting", "Waiting"]
+    gate.set()
+    if restart:
+        window.close()
+        window = make_window()
+        window.current.page_switch.buttons["archive"].click()
+        settle(window)
+        archive = window.current.archive
+        assert "calls" in archive.reopen_button.text()
+    (archive.reopen_button if restart else archive.run_button).click()
+    settle(window)
+    assert shown(archive, LANGUAGE) == ["English", "English", "Russian", "No speech"]
+    assert len(heard) == len(set(heard)) == 4
+
+
+def test_other_candidates_leave_the_table_until_asked(archive, window, settle):
+    window.current.language_chooser.set_chosen(["en", "es"])
+    settle(window)
+    assert archive.banner.isVisible() and archive.rows.languages["ru"]
+    archive.again_button.click()
+    settle(window)
+    assert archive.rows.done == 7 and not archive.rows.languages["ru"] and not archive.banner.isVisible()
+    command(window, "close", settle)
+    assert archive.empty.isVisible() and not archive.reopen_button.isVisible()
+
+
+def test_an_empty_or_oversized_folder_is_explained(window, folder, settle, tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "MOST_FILES", 3)
+    archive = drop(window, folder)
+    settle(window)
+    assert archive.empty.isVisible() and "up to 3 recordings" in archive.empty.text.text()
+    drop(window, tmp_path)
+    settle(window)
+    assert shown(archive, NOTE) == ["It holds no audio files."]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_stay_text(window, folder, settle, tmp_path):
+    for name in ("<b>bold.wav", os.fsdecode(b"caf\xe9\n.wav")):
+        shutil.copy(folder / "call2.wav", tmp_path / name)
+    archive = drop(window, tmp_path)
+    settle(window)
+    assert shown(archive) == ["<b>bold.wav", r"caf\udce9\n.wav"]
+    assert shown(archive, LANGUAGE) == ["Russian"] * 2
+    assert "&lt;b&gt;bold" in archive.rows.index(0, FILE).data(Qt.ItemDataRole.ToolTipRole)
