@@ -8,7 +8,7 @@ import numpy as np
 
 from lingoscope import cache
 from lingoscope.corpus.recordings import survey
-from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.errors import LingoscopeError, ModelError, UsageError
 from lingoscope.evaluation.contenders import Recipe
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
@@ -72,7 +72,13 @@ def fold_models(
         )
         clips = [*(clip for other, fold in enumerate(folds) if other != number for clip in fold), *kept]
         key, fitting = _model_key(recipe, clips, step), replace(step.part(0, 0.8), on_warning=None)
-        yield cached_model(key, fitting) or _trained(recipe, clips, key, fitting), key, step.part(0.8, 1)
+        try:
+            model = cached_model(key, fitting) or _trained(recipe, clips, key, fitting)
+        except ModelError as error:
+            raise ModelError(
+                f"{recipe.method} cannot be trained with fold {number + 1} held out. {error}"
+            ) from error
+        yield model, key, step.part(0.8, 1)
 
 
 def cached_model(key: str, monitor: Monitor) -> Model | None:

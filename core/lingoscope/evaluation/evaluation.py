@@ -145,7 +145,7 @@ class Evaluation:
 
     def accuracy_of(self, clips: Array) -> float | None:
         """Of some clips, by index or mask. None for none."""
-        return float(right.mean()) if len(right := self.right[clips]) else None
+        return int(np.count_nonzero(right)) / len(right) if len(right := self.right[clips]) else None
 
     @cached_property
     def speakers(self) -> list[str | None]:

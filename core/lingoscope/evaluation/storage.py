@@ -1,7 +1,9 @@
 """Studies as versioned JSON in a project."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +49,14 @@ def store(project: Project, study: Study) -> SavedResult:
 def load(project: Project, result_id: int) -> Study:
     """A stored study, with the labels that its clips have now."""
     content, name = project.results.content(result_id), project.results.get(result_id).name
+    clip_of = cache(lambda path, *rest: Clip(project.folder / path, *rest))  # the models share their clips
     try:
         if content["format_version"] > FORMAT_VERSION:
             raise LingoscopeError(f"“{name}” was saved by a later release: upgrade Lingoscope to open it.")
         fields = content["basis"]
         lists = {key: tuple(fields[key]) for key in ("skipped", "left_out")}
         basis = Basis(**fields | lists | {"corpus": project.folder / fields["corpus"]})
-        study = Study(tuple(_unpacked(one, basis, project.folder) for one in content["evaluations"]))
+        study = Study(tuple(_unpacked(one, basis, project.folder, clip_of) for one in content["evaluations"]))
         return up_to_date(project, study)
     except (KeyError, TypeError, ValueError, IndexError) as error:
         raise LingoscopeError(f"The result “{name}” is damaged: evaluate again.") from error
@@ -67,6 +70,8 @@ def _relative(path: Path, folder: Path) -> str:
 def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
     """Column by column, which is several times as small and quick as clip by clip."""
     outcomes = evaluation.outcomes
+    # In pieces, since one long call would keep the window's thread waiting.
+    pieces = np.array_split(evaluation.log_scores, len(outcomes) // 1000 + 1)
     return {name: getattr(evaluation, name) for name in _PLAIN_FIELDS} | {
         "candidates": evaluation.candidates,
         "source": evaluation.source and _relative(Path(evaluation.source), folder),
@@ -75,18 +80,18 @@ def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
         "clips": {name: [getattr(o.clip, name) for o in outcomes] for name in _CLIP_FIELDS},
         "answers": {name: [getattr(o, name) for o in outcomes] for name in _ANSWER_FIELDS},
         "timelines": [o.timeline and [(s.start, s.end, s.language) for s in o.timeline] for o in outcomes],
-        "log_scores": base64.b64encode(evaluation.log_scores.astype("<f4").tobytes()).decode(),
+        "log_scores": [base64.b64encode(piece.astype("<f4").tobytes()).decode() for piece in pieces],
         "training": evaluation.training and _packed(evaluation.training, folder),
     }
 
 
-def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path) -> Evaluation:
+def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path, clip_of: Callable[..., Clip]) -> Evaluation:
     labels = zip(*(fields["clips"][name] for name in _CLIP_FIELDS), strict=True)
     answers = zip(*(fields["answers"][name] for name in _ANSWER_FIELDS), strict=True)
     outcomes = tuple(
         Outcome._make(
             (
-                Clip(folder / path, *label),
+                clip_of(path, *label),
                 *answer,
                 None if found is None else tuple(Segment(*s) for s in found),
             )
@@ -95,7 +100,7 @@ def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path) -> Evaluation:
             fields["paths"], labels, answers, fields["timelines"], strict=True
         )
     )
-    scores = np.frombuffer(base64.b64decode(fields["log_scores"]), "<f4")
+    scores = np.frombuffer(b"".join(map(base64.b64decode, fields["log_scores"])), "<f4")
     return Evaluation(
         **{name: fields[name] for name in _PLAIN_FIELDS},
         basis=basis,
@@ -104,5 +109,5 @@ def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path) -> Evaluation:
         candidates=tuple(fields["candidates"]),
         outcomes=outcomes,
         log_scores=scores.reshape(len(outcomes), len(fields["candidates"])),
-        training=fields["training"] and _unpacked(fields["training"], basis, folder),
+        training=fields["training"] and _unpacked(fields["training"], basis, folder, clip_of),
     )

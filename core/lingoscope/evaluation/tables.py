@@ -165,7 +165,7 @@ def speakers_table(evaluation: Evaluation) -> Table:
     rows: list[list[Value]] = [
         [
             name,
-            ", ".join(sorted({evaluation.name_of(evaluation.truths[clip]) for clip in clips})),
+            ", ".join(sorted(map(evaluation.name_of, {evaluation.truths[clip] for clip in clips.tolist()}))),
             len(clips),
             figure(evaluation.accuracy_of(clips)),
         ]

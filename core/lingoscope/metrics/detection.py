@@ -3,6 +3,7 @@
 import numpy as np
 
 from lingoscope.arrays import Floats, Ints
+from lingoscope.metrics.confusion import confusion_counts
 
 _SMALLEST_PROBABILITY = 1e-12
 
@@ -21,9 +22,8 @@ def log_likelihood_ratios(probabilities: Floats) -> Floats:
 def cavg(ratios: Floats, truth: Ints) -> float:
     """The closed-set average cost of NIST LRE 2007, at the actual threshold of 0. Every label needs clips."""
     size = ratios.shape[1]
-    accepted = np.zeros((size, size))
-    np.add.at(accepted, truth, ratios > 0)
-    accepted /= np.bincount(truth, minlength=size)[:, None]
+    clips, labels = np.nonzero(ratios > 0)
+    accepted = confusion_counts(truth[clips], labels, size) / np.bincount(truth, minlength=size)[:, None]
     hits = np.diagonal(accepted)
     false_alarms = (accepted.sum(axis=0) - hits) / (size - 1)
     return float(np.mean(0.5 * (1 - hits) + 0.5 * false_alarms))

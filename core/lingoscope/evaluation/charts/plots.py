@@ -65,12 +65,12 @@ def _axes(
     return frame
 
 
-def _deviates(rates: Floats | Sequence[float]) -> list[float]:
+def _deviates(rates: Floats | Sequence[float]) -> Floats:
     """Places on a normal deviate axis, on which Gaussian scores give a straight line."""
-    low, high = map(NormalDist().inv_cdf, _DET_LIMITS)
-    return [
-        (NormalDist().inv_cdf(rate) - low) / (high - low) for rate in np.clip(rates, *_DET_LIMITS).tolist()
-    ]
+    normal, places = NormalDist(), np.linspace(0, 1, _MOST_POINTS)
+    low, high = map(normal.inv_cdf, _DET_LIMITS)
+    found: Floats = np.interp(rates, [normal.cdf(low + place * (high - low)) for place in places], places)
+    return found
 
 
 def det_chart(study: Study) -> Chart:
@@ -78,13 +78,17 @@ def det_chart(study: Study) -> Chart:
     for number, evaluation in enumerate(study.evaluations):
         if found := evaluation.detection:
             # Steps, since each threshold holds until the next target trial.
-            rates = np.c_[np.repeat(found.false_alarms, 2)[:-1], np.r_[np.repeat(found.misses, 2)[1:]]]
+            rates = np.c_[np.repeat(found.false_alarms, 2)[:-1], np.repeat(found.misses, 2)[1:]]
             points = np.c_[_deviates(np.r_[1, rates[:, 0]]), _deviates(np.r_[0, rates[:, 1]])]
             inside = np.flatnonzero((points < 1).all(axis=1))
             points = points[max(inside[0] - 1, 0) : inside[-1] + 2] if len(inside) else points
-            _, kept = np.unique((points * _MOST_POINTS).astype(int), axis=0, return_index=True)
+            _, kept = np.unique(
+                (points * _MOST_POINTS).astype(int) @ (1, 2 * _MOST_POINTS), return_index=True
+            )
             curves[number] = points[np.sort(kept)].tolist()
-    ticks = dict(zip(_deviates(_DET_TICKS), (f"{100 * rate:g}%" for rate in _DET_TICKS), strict=True))
+    ticks = dict(
+        zip(_deviates(_DET_TICKS).tolist(), (f"{100 * rate:g}%" for rate in _DET_TICKS), strict=True)
+    )
 
     def draw(canvas: Canvas, box: Box) -> None:
         frame = _axes(canvas, box, ("False alarms", "Misses"), ticks, ticks, study.names)

@@ -1,0 +1,43 @@
+"""The Evaluate workspace on Common Voice: the built-in model beside two classic ones."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+import lingoscope
+from benchmarks.harness import THE_TEN
+
+
+def shoot(studio) -> None:
+    if not studio.speech:
+        print("evaluate: set LINGOSCOPE_SPEECH to a folder with commonvoice/")
+        return
+    corpus = studio.speech / "commonvoice"
+    window = studio.open("evaluate")
+    workspace, project = window.current, window.context.project
+    results = workspace.results
+    keys = [
+        str(project.models.add(lingoscope.train(corpus, method=method, languages=THE_TEN), method).path)
+        for method in ("gmm", "hmm")
+    ]
+    workspace.evaluate(["fast", *keys], corpus)
+    studio.settle()
+
+    results.model.setCurrentIndex(1)
+    results.model.activated.emit(1)
+    view = results.matrix.view
+    cell = view.centre_of((1, view.matrices[1].worst_pairs[0])).toPoint()
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=cell)
+    studio.save("evaluate")
+
+    results.tabs.setCurrentWidget(results.charts[0].parentWidget())
+    studio.save("evaluate-plots", dark=True)
+
+    results.tabs.setCurrentWidget(results.compare_tab)
+    results.differences.selectRow(2)
+    studio.save("evaluate-compare")
+
+    workspace.setup.training.setChecked(False)
+    workspace.evaluate(["fast"], corpus)
+    studio.settle()
+    workspace.clips.pairs.selectRow(0)
+    studio.save("evaluate-many", dark=True)
