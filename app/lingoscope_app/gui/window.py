@@ -20,8 +20,10 @@ from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenuBar, QSizePolicy, Q
 from lingoscope_app.gui.actions import MENUS, Action
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.help import show_about, show_shortcuts
+from lingoscope_app.gui.project.commands import ProjectButton
+from lingoscope_app.gui.record.capture.recovery import RecoveryBanner
 from lingoscope_app.gui.theme import ICONS, MODES, theme
-from lingoscope_app.gui.widgets.basics import label, row
+from lingoscope_app.gui.widgets.basics import column, label, row
 from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.notice import Notice
 from lingoscope_app.gui.widgets.panels import Frame, JobProgress
@@ -43,10 +45,13 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.workspaces: dict[str, Workspace] = {}
         self._pages = QStackedWidget()
-        self.setCentralWidget(self._pages)
+        self.recovery = RecoveryBanner(self.context)
+        self.setCentralWidget(QWidget())
+        self.centralWidget().setLayout(column(self.recovery, self._pages, spacing=0))
         self.notice = Notice(self)
         self._add_header()
         self._add_actions()
+        self.corner.addWidget(ProjectButton(self.context))
         self.resize(1280, 720)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -179,7 +184,7 @@ class MainWindow(QMainWindow):
 
     def _follow_work(self) -> None:
         titled = [job for job in self.context.jobs.active if job.title and not job.cancelled]
-        if titled:
-            self.progress.follow(titled[-1])
-        else:
+        shown = [bar.job for bar in self._pages.findChildren(JobProgress) if bar.isVisible()]
+        self.progress.follow(next((job for job in reversed(titled) if job not in shown), None))
+        if not titled:
             self._progress_timer.stop()

@@ -1,7 +1,7 @@
 """Editing one recording's labels. Every edit is saved at once and can be undone, after a restart too."""
 
 import math
-from bisect import bisect_left, insort
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -56,7 +56,7 @@ class LabelEditor:
 
     def suggestions(self) -> list[Label]:
         """The least certain first."""
-        return sorted((s for s in self.labels if s.suggested), key=lambda s: s.confidence or 0)
+        return sorted((s for s in self.labels if s.suggested), key=intervals.by_doubt)
 
     def room(self, label: Label) -> tuple[float, float]:
         """From the end of the label before this one to the start of the next."""
@@ -68,15 +68,12 @@ class LabelEditor:
 
     def assign(self, start: float, end: float, language: str, channel: int | None = None) -> list[Label]:
         """Put a stretch in a language. Speakers and notes that were marked within it stay."""
-        with self._editing():
-            start, end = max(start, 0.0), min(end, self.seconds)
-            if not SHORTEST_SECONDS <= end - start < math.inf:
-                raise UsageError("Select a stretch of the recording first.")
-            if channel is not None and not 0 <= channel < self.recording.channels:
-                raise UsageError(f"{self.recording.name} has no channel {channel}.")
-            new = Label(start, end, language_code(language), channel)
-            saved = self._save("Label", intervals.painted(self.between(start, end, channel), new))
-        return [label for label in saved if start <= label.start < end]
+        saved = self._paint("Label", Label(start, end, language_code(language), channel))
+        return [s for s in saved if max(start, 0) <= s.start < end and s.shares_channel(channel)]
+
+    def unlabel(self, start: float, end: float, channel: int | None = None) -> None:
+        """Take the language off a stretch. Speakers and notes stay."""
+        self._paint("Clear", Label(start, end, "", channel))
 
     def set_language(self, ids: Collection[int], language: str) -> list[Label]:
         """Correcting a suggestion also accepts it."""
@@ -164,6 +161,33 @@ class LabelEditor:
     def redo(self) -> Change:
         return self._travel(redo=True)
 
+    def _paint(self, title: str, new: Label) -> list[Label]:
+        with self._editing():
+            new = new._replace(start=max(new.start, 0.0), end=min(new.end, self.seconds))
+            if not SHORTEST_SECONDS <= new.end - new.start < math.inf:
+                raise UsageError("Select a stretch of the recording first.")
+            channels = range(self.recording.channels)
+            if new.channel is not None and new.channel not in channels:
+                raise UsageError(f"{self.recording.name} has no channel {new.channel}.")
+            under = self.between(new.start, new.end, new.channel)
+            # A label for all channels that one channel cuts into becomes a label for each.
+            apart = [
+                piece
+                for old in under
+                for piece in (
+                    [old._replace(channel=channel, id=0) for channel in channels]
+                    if old.channel is None and new.channel is not None
+                    else [old]
+                )
+            ]
+            added = [
+                *(label for label in apart if not label.shares_channel(new.channel)),
+                *intervals.painted([s for s in apart if s.shares_channel(new.channel)], new).added,
+            ]
+            return self._save(
+                title, Change(under, [s for s in added if s.language or intervals.is_marked(s)])
+            )
+
     def _travel(self, *, redo: bool) -> Change:
         with self._editing():
             return self._follow(self.project.labels.travel(self.recording.id, redo=redo))
@@ -193,10 +217,7 @@ class LabelEditor:
         if (change := changes.get(self.recording.id)) is None:
             return Change()
         gone = {label.id for label in change.removed}
-        labels = [label for label in self.labels if label.id not in gone]
-        for label in sorted(change.added, key=in_order):
-            insort(labels, label, key=in_order)
-        self.labels = labels
+        self.labels = sorted([*(s for s in self.labels if s.id not in gone), *change.added], key=in_order)
         self._revision += 1
         return change
 

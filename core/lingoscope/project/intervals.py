@@ -23,6 +23,10 @@ def in_order(label: Label) -> tuple[float, int]:
     return label.start, -1 if label.channel is None else label.channel
 
 
+def by_doubt(label: Label) -> tuple[float, int]:
+    return label.confidence or 0, label.id
+
+
 def is_marked(label: Label) -> bool:
     """Whether somebody has said more about it than its language."""
     return label.speaker_id is not None or bool(label.note)

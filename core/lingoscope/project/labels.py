@@ -94,6 +94,13 @@ class Labels:
                     self._database.run("UPDATE edits SET undone = ? WHERE id = ?", not redo, edit)
         return changes
 
+    def travel_among(self, recording_ids: Sequence[int], *, redo: bool = False) -> None:
+        """Undo the latest step in any of these recordings, or redo the earliest that was undone."""
+        with self._database.writing():
+            edits = [(edit, number) for number in recording_ids if (edit := self._next_edit(number, redo))]
+            if edits:
+                self.travel((min if redo else max)(edits)[1], redo=redo)
+
     def _next_edit(self, recording_id: int, redo: bool) -> int | None:
         query = f"SELECT {'min' if redo else 'max'}(id) FROM edits WHERE recording_id = ? AND undone = ?"
         edit: int | None = self._database.value(query, recording_id, redo)

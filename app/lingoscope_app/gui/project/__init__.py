@@ -1,0 +1,1 @@
+"""The project as a whole: opening it, its speakers, recordings, trash and exports."""

@@ -1,0 +1,61 @@
+"""The window's exports of labels, clips and manifests."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lingoscope.annotations.formats import FORMATS
+from lingoscope.files import safe_name
+from lingoscope.progress import Monitor
+from lingoscope.project import exporting
+from lingoscope.project.names import unused
+from lingoscope.project.records import Recording
+from lingoscope_app.gui.project.forms import counted
+from lingoscope_app.gui.widgets import dialogs
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_TIERED = "Praat and ELAN files (*.TextGrid *.textgrid *.eaf);;All files (*)"
+
+
+def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | None = None) -> None:
+    """`kind` is a label format, clips, manifest or tier. Without `recordings`, the whole project."""
+    project, window = context.project, context.window
+    ids = None if recordings is None else [recording.id for recording in recordings]
+    single = recordings[0] if recordings and len(recordings) == 1 else None
+    stem = safe_name(single.name if single else project.name)
+    if kind == "manifest":
+        if path := dialogs.choose_save_path(window, "Export a manifest", "manifest.csv", "CSV (*.csv)"):
+            _run(context, lambda _: exporting.export_manifest(project, path, ids))
+    elif kind == "clips":
+        if folder := _new_folder(context, f"{stem} clips"):
+            _run(context, partial(exporting.export_clips, project, folder, ids))
+    elif single is None:
+        if folder := _new_folder(context, f"{stem} {FORMATS[kind].title}"):
+            _run(context, partial(exporting.export_label_files, project, folder, kind, ids))
+    elif kind == "tier":
+        if existing := dialogs.choose_file(window, "Choose the file to add a language tier to", _TIERED):
+            name, filters = f"{existing.stem} with languages{existing.suffix}", f"*{existing.suffix}"
+            if path := dialogs.choose_save_path(window, "Save it with the new tier as", name, filters):
+                _run(context, lambda _: exporting.export_tier(project, single.id, existing, path))
+    else:
+        title, suffix = FORMATS[kind]
+        if path := dialogs.choose_save_path(window, "Export labels", stem + suffix, f"{title} (*{suffix})"):
+            _run(context, lambda _: exporting.export_labels(project, single.id, path, kind))
+
+
+def _new_folder(context: "AppContext", name: str) -> Path | None:
+    parent = dialogs.choose_folder(context.window, "Choose where to put the export's folder")
+    return parent / unused(name, lambda taken: (parent / taken).exists()) if parent else None
+
+
+def _run(context: "AppContext", work: Callable[[Monitor], exporting.Exported]) -> None:
+    def tell(done: exporting.Exported) -> None:
+        lines = [f"Exported {counted(done.labels, 'segment')} to {done.path}."]
+        if done.withheld:
+            lines.append(f"Left out {counted(done.withheld, 'segment')} of speakers who withheld consent.")
+        context.notify(" ".join(lines + done.warnings), "warning" if done.warnings else "info")
+
+    context.jobs.start(work, title="Exporting", on_done=tell)

@@ -1,0 +1,331 @@
+"""Record and label: the project's recordings beside the recorder or the label editor."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QStackedWidget
+
+from lingoscope.project.records import Recording
+from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.lanes.axis import clock
+from lingoscope_app.gui.project import recordings
+from lingoscope_app.gui.project.commands import EXPORTS
+from lingoscope_app.gui.project.exports import export
+from lingoscope_app.gui.project.forms import counted
+from lingoscope_app.gui.record import importing
+from lingoscope_app.gui.record.capture.panel import CapturePanel
+from lingoscope_app.gui.record.editor import EditorPage
+from lingoscope_app.gui.record.many import ManyPage
+from lingoscope_app.gui.record.palette import DIGITS, Palette
+from lingoscope_app.gui.record.recording_list import Entry, RecordingList, read_entries
+from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.basics import button, label, row
+from lingoscope_app.gui.widgets.panels import Panel
+from lingoscope_app.gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_SIDEBAR = 236
+_ANNOUNCE_AFTER_MS = 400
+_FOR_ONE = ("import_labels", "rename_recording", "export_tier", "identify_recording")
+_FOR_ANY = ("suggest", "delete_recordings", *(f"export_{kind}" for kind in EXPORTS))
+
+
+class RecordWorkspace(Workspace):
+    def __init__(self, context: "AppContext") -> None:
+        super().__init__(context)
+        self._wanted: Sequence[int] | None = None
+        self._used: set[str] | None = None
+        self.digits = Palette(context)
+        self.commands = self.add_actions(self._rows())
+        self.list = RecordingList()
+        self.capture = CapturePanel(context)
+        self.editor = EditorPage(context, self.digits, self.commands, self._export_button())
+        self.many = ManyPage(context, self.digits, self.commands, self._export_button(), self._chosen)
+        self.pages = QStackedWidget()
+        for page in (self.capture, self.editor, self.many):
+            self.pages.addWidget(page)
+        self.setLayout(row(self._sidebar(), self.pages, spacing=0))
+        # Other workspaces read the whole project again when told, so a run of edits is told once.
+        self._announcing = QTimer(self, interval=_ANNOUNCE_AFTER_MS, singleShot=True)
+        self._connect()
+        self._show_digits()
+        self._start()
+
+    def open_paths(self, paths: Sequence[Path]) -> bool:
+        if len(paths) == 1 and paths[0].suffix.lower() in importing.SUFFIXES:
+            self._import_labels(paths[0])
+        else:
+            recordings.add(self.context, paths, self.show_recordings, copy=True)
+        return True
+
+    def can_close(self) -> bool:
+        self.editor.inspector.save_note()
+        self.editor.stack.transport.stop()
+        return self.capture.can_close()
+
+    def shut_down(self) -> None:
+        self._announcing.stop()
+        self.capture.shut_down()
+
+    def show_recordings(self, ids: Sequence[int]) -> None:
+        """Select recordings, which may be new to the list."""
+        if ids and not self.capture.busy:
+            self._wanted = ids
+            self.search.clear()
+        self._reload()
+
+    def press_digit(self, digit: int) -> None:
+        if digit > len(self.digits.languages):
+            self.digits.edit()
+            return
+        self.digits.keep()
+        language = self.digits.languages[digit - 1] if digit else None
+        if self.pages.currentWidget() is self.capture:
+            self.capture.mark(language)
+        elif self.pages.currentWidget() is self.editor:
+            self.editor.session.assign(language)
+        elif language:
+            recordings.label(self.context, self._chosen(), language)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While the list has the keys, Select all and Delete are about recordings."""
+        if isinstance(event, QKeyEvent):
+            deleting = (
+                event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not self.editor.session.chosen
+            )
+            stepping = (
+                event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
+                and event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+            )
+            if event.type() == QEvent.Type.ShortcutOverride and (
+                deleting or stepping or event.matches(QKeySequence.StandardKey.SelectAll)
+            ):
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.KeyPress and deleting:
+                self.commands["delete_recordings"].trigger()
+                return True
+        return False
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowActivate:
+            self._reload()  # another window may have the same project open
+        return super().event(event)
+
+    def _connect(self) -> None:
+        context, capture = self.context, self.capture
+        context.project_changed.connect(self._start)
+        context.project_edited.connect(self._reload)
+        self._announcing.timeout.connect(context.project_edited)
+        self.editor.session.saved.connect(self._announcing.start)
+        self.digits.changed.connect(self._show_digits)
+        self.list.picked.connect(self._show_chosen)
+        self.list.installEventFilter(self)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.list.activated.connect(self.editor.lane.canvas.setFocus)
+        self.search.textChanged.connect(self.list.search)
+        self.search.returnPressed.connect(self.list.setFocus)
+        for page in (self.editor, self.many):
+            page.keys.pressed.connect(self.press_digit)
+            page.speaker.chosen.connect(self._set_speaker)
+        capture.take_saved.connect(lambda number, show: self.show_recordings([number] if show else []))
+        capture.recordings_changed.connect(self._reload)
+        capture.busy_changed.connect(self._hold)
+        capture.languages_requested.connect(self.digits.edit)
+
+    def _sidebar(self) -> Panel:
+        self._total = label(role="small")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search recordings by name, language or speaker")
+        self.search.setToolTip("By name, language or speaker, or type “unlabelled” or “review”")
+        new = button("Record", self.commands["new_recording"].trigger, icon="microphone")
+        add = button("Add files…", self.commands["add_recordings"].trigger)
+        self._browser = Panel(
+            "left",
+            row(label("Recordings", "heading"), None, self._total),
+            row(new, add),
+            self.search,
+            self.list,
+        )
+        self._browser.setFixedWidth(_SIDEBAR)
+        return self._browser
+
+    def _rows(self) -> list[Action]:
+        context, key = self.context, QKeySequence.StandardKey
+        opening, one = partial(Action, section="open"), partial(Action, section="recording")
+
+        def on_one(run: Callable[[Recording], object]) -> Callable[[], object]:
+            return lambda: run(self._chosen()[0])
+
+        return [
+            opening("new_recording", "File", "New recording", self._new_recording, key.New),
+            opening("add_recordings", "File", "Add recordings…", partial(self._add, True), key.Open),
+            opening("link_recordings", "File", "Link recordings without copying…", partial(self._add, False)),
+            one("import_labels", "File", "Import labels…", self._import_labels, "Ctrl+I"),
+            *(
+                one(
+                    f"export_{kind}",
+                    "File/Export the selected recordings",
+                    text,
+                    partial(self._export, kind),
+                    "Ctrl+E" if kind == "textgrid" else (),
+                )
+                for kind, text in {**EXPORTS, "tier": "Add a language tier to a TextGrid or EAF…"}.items()
+            ),
+            one(
+                "rename_recording",
+                "Edit",
+                "Rename the recording…",
+                on_one(lambda r: recordings.RenameDialog(context, r).open()),
+                "F2",
+            ),
+            one(
+                "delete_recordings",
+                "Edit",
+                "Delete the recording",
+                lambda: recordings.delete(context, self._chosen()),
+            ),
+            one("next_recording", "View", "Next recording", lambda: self.list.step(1), "Alt+Down"),
+            one("previous_recording", "View", "Previous recording", lambda: self.list.step(-1), "Alt+Up"),
+            one("identify_recording", "View", "Open in Identify", on_one(lambda r: context.identify(r.path))),
+            *(
+                Action(
+                    f"digit_{n}",
+                    "Label/Language",
+                    f"Language {n}" if n else "No language",
+                    partial(self.press_digit, n),
+                    str(n),
+                )
+                for n in (*range(1, DIGITS + 1), 0)
+            ),
+            Action("edit_digits", "Label/Language", "Choose the languages…", self.digits.edit),
+            Action(
+                "suggest",
+                "Label",
+                "Suggest languages",
+                lambda: self.editor.suggestions.suggest(self._chosen()),
+                "G",
+                section="suggestions",
+            ),
+        ]
+
+    def _export_button(self) -> QPushButton:
+        made = button("Export", icon="export", kind="menu")
+        made.setMenu(QMenu(made))
+        made.menu().addActions([self.commands[f"export_{kind}"] for kind in (*EXPORTS, "tier")])
+        made.menu().insertSeparator(self.commands["export_clips"])
+        made.menu().insertSeparator(self.commands["export_tier"])
+        return made
+
+    def _chosen(self) -> list[Recording]:
+        return [entry.recording for entry in self.list.chosen]
+
+    def _start(self) -> None:
+        """Go on with the recording that was last open in this project."""
+        self.editor.show_recording(None)
+        self.list.choose([])
+        self.list.set_entries([])
+        self._used = None
+        self.digits.load()
+        self._show_chosen()
+        last = str(self.context.settings.value("label/recording", "")).rpartition("#")
+        self._wanted = [int(last[2])] if last[0] == str(self.context.project.folder) else []
+        self._reload()
+
+    def _reload(self) -> None:
+        project = self.context.project
+        self.context.jobs.start(
+            lambda _: read_entries(project), key=self.list, owner=self, on_done=self._show_entries
+        )
+
+    def _show_entries(self, entries: list[Entry]) -> None:
+        had, place = bool(self.list.chosen), self.list.currentIndex().row()
+        self.list.set_entries(entries)
+        wanted, self._wanted = self._wanted, None
+        if wanted is not None and not self.capture.busy:
+            self.list.choose(wanted)
+        if (had or wanted is not None) and not self.list.chosen and self.list.shown and not self.capture.busy:
+            self.list.choose([self.list.shown[min(max(place, 0), len(self.list.shown) - 1)].recording.id])
+        seconds = sum(entry.recording.seconds for entry in entries)
+        self._total.setText(f"{len(entries):,} · {clock(seconds)}" if entries else "")
+        self._total.setToolTip(f"{counted(len(entries), 'recording')}, {clock(seconds)} in all")
+        used = dict.fromkeys(language for entry in entries for language in entry.summary.seconds)
+        if self._used is not None or not self.digits.chosen:  # a language that the user took off stays off
+            self.digits.adopt(language for language in used if language not in (self._used or ()))
+        self._used = set(used)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        chosen = self._chosen()
+        self.editor.show_recording(chosen[0] if len(chosen) == 1 else None)
+        self.many.describe()
+        self.pages.setCurrentWidget((self.capture, self.editor, self.many)[min(len(chosen), 2)])
+        for name in (*_FOR_ONE, *_FOR_ANY):
+            self.commands[name].setEnabled(len(chosen) == 1 if name in _FOR_ONE else bool(chosen))
+        if len(chosen) == 1:
+            self.context.settings.setValue("label/recording", f"{self.context.project.folder}#{chosen[0].id}")
+
+    def _show_digits(self) -> None:
+        self.capture.set_languages(self.digits.languages)
+        for digit in range(1, DIGITS + 1):
+            self.commands[f"digit_{digit}"].setText(self.digits.menu_text(digit))
+
+    def _show_menu(self, place: QPoint) -> None:
+        if self.list.chosen:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addActions(
+                [
+                    self.commands[f"digit_{n + 1}"]
+                    for n in range(len(self.digits.languages))
+                    if len(self.list.chosen) > 1
+                ]
+            )
+            names = (
+                "suggest",
+                "import_labels",
+                "identify_recording",
+                "rename_recording",
+                "delete_recordings",
+            )
+            menu.addActions([self.commands[name] for name in names])
+            menu.popup(self.list.viewport().mapToGlobal(place))
+
+    def _hold(self, busy: bool) -> None:
+        """The recorder stays on screen while it records."""
+        self._browser.setEnabled(not busy)
+        for name in ("next_recording", "previous_recording"):
+            self.commands[name].setEnabled(not busy)
+
+    def _new_recording(self) -> None:
+        self._wanted = None
+        self.list.choose([])
+        self._show_chosen()
+        self.capture.setFocus()
+
+    def _add(self, copy: bool) -> None:
+        if paths := dialogs.choose_files(self, "Add recordings to the project"):
+            recordings.add(self.context, paths, self.show_recordings, copy=copy)
+
+    def _import_labels(self, path: Path | None = None) -> None:
+        if len(chosen := self._chosen()) != 1:
+            self.context.notify("Select the one recording that these labels belong to first.", "warning")
+        elif path := path or dialogs.choose_file(self, "Import labels", importing.FILTER):
+            importing.import_file(self.context, chosen[0], path)
+
+    def _export(self, kind: str) -> None:
+        self.editor.inspector.save_note()
+        export(self.context, kind, self._chosen())
+
+    def _set_speaker(self, speaker_id: int | None) -> None:
+        self.context.project.recordings.set_speaker(
+            [recording.id for recording in self._chosen()], speaker_id
+        )
+        self.context.project_edited.emit()

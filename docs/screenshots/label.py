@@ -1,0 +1,42 @@
+"""Labelling, on the bundled samples and with the fast model's own suggestions."""
+
+from lingoscope.project.editing import LabelEditor, label_whole
+from lingoscope.project.exporting import export_labels
+from lingoscope.project.project import Project
+from lingoscope_app.gui.project.speakers import SpeakersDialog
+from lingoscope_app.gui.record.importing import ImportDialog
+
+
+def shoot(studio):
+    project = Project.create(studio.folder / "Bilingual speech")
+    first = project.speakers.add("P01", gender="female", native_languages=["en"], consent="given")
+    second = project.speakers.add("P02", native_languages=["fr"], consent="withheld")
+    mixed = project.recordings.add(studio.samples / "english-then-spanish.flac", speaker_id=first.id)
+    for name, speaker in (("english", first.id), ("spanish", first.id), ("french", second.id)):
+        label_whole(
+            project, [project.recordings.add(studio.samples / f"{name}.flac", speaker_id=speaker).id], name
+        )
+    rest = [project.recordings.add(studio.samples / f"{name}.flac").id for name in ("italian", "russian")]
+    editor = LabelEditor(project, mixed.id)
+    editor.set_note([editor.assign(0, 6, "en")[0].id], "Read from a script")
+
+    window = studio.open("record")
+    window.context.set_project(project)
+    workspace = window.workspaces["record"]
+    studio.settle()
+    window.context.actions["suggest"].trigger()
+    studio.settle()
+    studio.save("label")
+
+    workspace.show_recordings(rest)
+    studio.save("label-many", dark=True)
+
+    workspace.show_recordings([mixed.id])
+    studio.settle()
+    export_labels(project, mixed.id, studio.folder / "interview.TextGrid", "textgrid")
+    window.open_paths([studio.folder / "interview.TextGrid"])
+    studio.settle()
+    studio.save("label-import", widget=window.findChild(ImportDialog))
+    window.findChild(ImportDialog).reject()
+    window.context.actions["speakers"].trigger()
+    studio.save("speakers", widget=window.findChild(SpeakersDialog))
