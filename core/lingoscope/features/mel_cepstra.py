@@ -13,39 +13,42 @@ LPC_ORDER = 14
 COEFFICIENTS = 10
 WARP = 0.31  # the all-pass constant that best fits the mel scale at 8 kHz
 PRE_EMPHASIS = 0.97
-_NOISE_FLOOR = 1e-9  # relative to the frame's power; keeps a pure tone's equations solvable
+_LEAST_NOISE = 1e-9  # relative to the frame's power; keeps a pure tone's equations solvable
+_SILENCE = 1e-12
 
 
-def emphasised_frames(samples: Floats, rate: int, window: int) -> Floats:
-    """(frames, window), pre-emphasised and tapered. Frame i is centred on the i-th 10 ms of the samples."""
-    step = rate // FRAME_RATE
-    count = len(samples) // step
-    margin = (window - step) // 2
-    padded = np.pad(samples, (margin + 1, window))
-    emphasised = padded[1:] - PRE_EMPHASIS * padded[:-1]
-    frames = np.lib.stride_tricks.sliding_window_view(emphasised, window)[: count * step : step]
-    tapered: Floats = frames * np.hamming(window).astype(samples.dtype)
-    return tapered
+def mel_cepstra(samples: Floats, *, noise: float = 0.0) -> Floats:
+    """(frames, 11) from samples at 8 kHz: the level, then coefficients 1 to 10.
 
-
-def mel_cepstra(samples: Floats) -> Floats:
-    """(frames, 10) from samples at 8 kHz. The level, coefficient 0, is left out."""
-    frames = emphasised_frames(samples.astype(np.float64), RATE, WINDOW)
+    Frame i is centred on the i-th 10 ms. `noise` is the power of white noise to assume on top, as a share
+    of the mean power. It hides what is quieter, which says more of the room than of the speech.
+    """
+    padded = np.pad(samples.astype(np.float64), (1, 0))
+    frames = framed(padded[1:] - PRE_EMPHASIS * padded[:-1], RATE, WINDOW) * np.hamming(WINDOW)
     lags = np.stack([np.vecdot(frames[:, : WINDOW - lag], frames[:, lag:]) for lag in range(LPC_ORDER + 1)])
-    return (_cepstra(_predictors(lags)).T @ _mel_warping()).astype(np.float32)
+    lags[0] += noise * lags[0].mean() + _LEAST_NOISE * lags[0] + _SILENCE
+    predictors, error = _predictors(lags)
+    cepstra = np.vstack([np.log(error) / 2, _cepstra(predictors)])
+    return (cepstra.T @ _mel_warping()).astype(np.float32)
+
+
+def framed(samples: Floats, rate: int, window: int) -> Floats:
+    """A view (frames, window) centred on each whole 10 ms of the samples, with silence past their ends."""
+    step = rate // FRAME_RATE
+    padded = np.pad(samples, ((window - step) // 2, window))
+    return np.lib.stride_tricks.sliding_window_view(padded, window)[: len(samples) // step * step : step]
 
 
 def envelope(mel_cepstrum: Floats, hertz: Floats) -> Floats:
-    """The spectrum that one frame of mel-cepstra stands for, in dB about an arbitrary level."""
-    orders = np.arange(1, len(mel_cepstrum) + 1)
+    """The pre-emphasised spectrum that one frame stands for, in dB."""
     warped = _warped(2 * np.pi * hertz / RATE, WARP)
-    decibels: Floats = 20 / np.log(10) * np.cos(np.outer(warped, orders)) @ mel_cepstrum
+    decibels: Floats = 20 / np.log(10) * np.cos(np.outer(warped, range(len(mel_cepstrum)))) @ mel_cepstrum
     return decibels
 
 
-def _predictors(lags: Floats) -> Floats:
-    """Levinson and Durbin's recursion on all frames at once: (order, frames) from (order + 1, frames)."""
-    error = lags[0] * (1 + _NOISE_FLOOR) + np.finfo(float).tiny
+def _predictors(lags: Floats) -> tuple[Floats, Floats]:
+    """Levinson and Durbin's recursion on all frames: predictors (order, frames) and the power they miss."""
+    error = lags[0].copy()
     predictors = np.zeros((LPC_ORDER, lags.shape[1]))
     for order in range(LPC_ORDER):
         known = predictors[:order]
@@ -53,7 +56,7 @@ def _predictors(lags: Floats) -> Floats:
         known -= reflection * known[::-1]
         predictors[order] = reflection
         error *= 1 - reflection**2
-    return predictors
+    return predictors, error
 
 
 def _cepstra(predictors: Floats) -> Floats:
@@ -69,8 +72,9 @@ def _cepstra(predictors: Floats) -> Floats:
 def _mel_warping() -> Floats:
     """(cepstra, mel-cepstra): each cosine of frequency, written in cosines of warped frequency."""
     mels = (np.arange(256) + 0.5) * np.pi / 256
-    plain = np.cos(np.outer(np.arange(1, LPC_ORDER + 1), _warped(mels, -WARP)))
-    warping: Floats = plain @ np.cos(np.outer(mels, np.arange(1, COEFFICIENTS + 1))) * 2 / len(mels)
+    plain = np.cos(np.outer(range(LPC_ORDER + 1), _warped(mels, -WARP)))
+    warping: Floats = plain @ np.cos(np.outer(mels, range(COEFFICIENTS + 1))) * 2 / len(mels)
+    warping[:, 0] /= 2
     return warping
 
 

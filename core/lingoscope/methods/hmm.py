@@ -1,17 +1,24 @@
-"""One ergodic HMM for each language."""
+"""Nakagawa and Reyes's first method: an ergodic HMM for each language."""
 
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from lingoscope.methods.markov.model import SourceModel, SourceSettings
+from lingoscope.methods.markov.model import MarkovModel, source_plan
+from lingoscope.methods.markov.parts import Plan
+from lingoscope.methods.markov.settings import PAPER_SOURCES, SourceSettings
 from lingoscope.methods.model import setting
+from lingoscope.methods.model_file import ModelInfo
 
 
 @dataclass(frozen=True)
 class HmmSettings(SourceSettings):
-    states: int = setting(10, "States in each HMM", minimum=1, maximum=128)
+    states: int = setting(32, "States in each HMM", minimum=1, maximum=128)
 
 
-class HmmModel(SourceModel):
+class HmmModel(MarkovModel):
     Settings = HmmSettings
-    presets = {"paper": {"states": 10}}  # noqa: RUF012
-    has_transitions = True
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": PAPER_SOURCES | {"states": 10}}
+
+    @classmethod
+    def plans(cls, settings: HmmSettings, info: ModelInfo) -> list[Plan]:
+        return [source_plan("hmm", settings.states, settings, info)]

@@ -7,14 +7,12 @@ import numpy as np
 
 from lingoscope.arrays import Floats
 from lingoscope.methods.markov.gaussians import Gaussians, terms
-from lingoscope.methods.markov.sources import BLOCK_FRAMES, Counts, Source
+from lingoscope.methods.markov.sources import BLOCK_FRAMES, Counts, Shape, Source
 from lingoscope.progress import Monitor
 
 _CLUSTERED_FRAMES_PER_STATE = 100
 _CLUSTERING_ROUNDS = 8
 _FIRST_STAYING = 0.8
-# Enough frames from the start to keep a state that empties well defined, and too few to matter otherwise.
-LEAST_RELEVANCE = 1.0
 
 
 def blocks(utterances: Sequence[Floats]) -> list[Floats]:
@@ -23,8 +21,9 @@ def blocks(utterances: Sequence[Floats]) -> list[Floats]:
     return np.array_split(frames, len(frames) // BLOCK_FRAMES + 1)
 
 
-def clustered(sequences: Sequence[Floats], states: int, *, full: bool, hmm: bool, seed: int) -> Source:
+def clustered(sequences: Sequence[Floats], shape: Shape, seed: int) -> Source:
     """A source to start from: k-means on a sample of the frames."""
+    states, full, hmm = shape
     frames, random = np.concatenate(sequences), np.random.default_rng(seed)
     sample = frames[random.integers(len(frames), size=states * _CLUSTERED_FRAMES_PER_STATE)]
     centres = sample[:states]
@@ -55,15 +54,13 @@ def fitted(
     sequences: Sequence[Floats],
     iterations: int,
     monitor: Monitor,
-    *,
-    relevance: float = LEAST_RELEVANCE,
     on_iteration: Callable[[int, float], None] | None = None,
 ) -> Source:
     """`start`, re-estimated. `on_iteration` gets each iteration's number and log-likelihood per frame."""
     source, frames = start, sum(map(len, sequences))
     for iteration in range(1, iterations + 1):
         counts = gathered(source, sequences, monitor)
-        source = source.reestimated(counts, start, relevance)
+        source = source.reestimated(counts, start)
         if on_iteration:
             on_iteration(iteration, counts.log_likelihood / frames)
     return source

@@ -1,108 +1,168 @@
-"""One source of frames for each label."""
+"""What the five methods have in common: all but the choice of parts."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import ClassVar, Self
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 
-from lingoscope.arrays import Array, Floats
+from lingoscope.arrays import Array, Floats, Ints, runs
 from lingoscope.audio.utterance import Utterance
-from lingoscope.decision.calibration import fit_calibration
-from lingoscope.errors import ModelError
-from lingoscope.evidence import Evidence
+from lingoscope.errors import UsageError
+from lingoscope.evidence import Evidence, Track
 from lingoscope.features.mel_cepstra import FRAME_RATE
-from lingoscope.languages import display_name
-from lingoscope.methods.markov import fitting
-from lingoscope.methods.markov.frames import FRONT_END, FrameSettings, speaker_means
-from lingoscope.methods.markov.sources import Source, SourceBank
-from lingoscope.methods.model import Model, setting
+from lingoscope.methods.markov.frames import COLUMNS, Speech, front_end
+from lingoscope.methods.markov.parts import ROW_FRAMES, Heard, Part, Plan, State
+from lingoscope.methods.markov.separate import SeparateSources
+from lingoscope.methods.markov.settings import SourceSettings
+from lingoscope.methods.markov.shared import SharedSource
+from lingoscope.methods.markov.sources import stored
+from lingoscope.methods.markov.takes import Take, dealt, require_enough
+from lingoscope.methods.markov.trigrams import compressed
+from lingoscope.methods.markov.weighting import Trial, held_out_details, weigh
+from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
-from lingoscope.methods.training_set import Features, TrainingSet, folds
+from lingoscope.methods.training_set import TrainingSet
 from lingoscope.progress import Monitor
 
-_ROW_FRAMES = 10
-_FEWEST_SECONDS = 1
+STATES, COMPRESSED_STATES = "states", "compressed states"
+_MOST_LABELS = 500
+_MOST_PARAMETERS = 30_000_000
 
 
-@dataclass(frozen=True)
-class SourceSettings(FrameSettings):
-    covariance: str = setting("full", "The shape of each Gaussian", choices=("full", "diagonal"))
-    iterations: int = setting(10, "Rounds of re-estimation", minimum=1, maximum=200)
+def source_plan(name: str, states: int, settings: SourceSettings, info: ModelInfo) -> Plan:
+    """The part named `hmm` or `gmm`."""
+    kinds: dict[str, type[Part]] = {"shared": SharedSource, "separate": SeparateSources}
+    return Plan(name, kinds[settings.training], settings.shape(states, hmm=name == "hmm"), settings, info)
 
 
-class SourceModel(Model):
-    has_transitions: ClassVar[bool]
+class MarkovModel(Model):
+    """A weighted sum of parts. The states that it shows are those of its last part."""
 
-    def __init__(self, info: ModelInfo, scales: Floats, sources: Sequence[Source]) -> None:
+    def __init__(self, info: ModelInfo, parts: Mapping[str, Part], weights: Floats) -> None:
         super().__init__(info)
-        self.settings, self.scales, self.bank = self.Settings(**info.settings), scales, SourceBank(sources)
+        self.settings, self.parts, self.weights = self._settings(info), parts, weights
+        self.front_end = front_end(self.settings)
 
     @classmethod
-    def train(cls, data: TrainingSet, info: ModelInfo, monitor: Monitor) -> Self:
-        features = data.features(FRONT_END, monitor.part(0, 0.5))
-        for label, name in enumerate(info.labels):
-            frames = sum(len(a) for found in features if found.example.label == label for a in found.arrays)
-            if frames < _FEWEST_SECONDS * FRAME_RATE:
-                raise ModelError(f"{display_name(name)} has under a second of speech: add recordings.")
-        totals, seconds, truth = [], [], []
-        for fit, held in folds(features, 3, info.seed):
-            model = cls._fitted(fit, info, Monitor(_stops=monitor._stops))
-            for found in held:
-                scores = np.concatenate([model._log_likelihoods(array) for array in found.arrays])
-                totals.append(scores.sum(axis=0) / FRAME_RATE)
-                seconds.append(len(scores) / FRAME_RATE)
-                truth.append(found.example.label)
-        if truth:
-            right = float(np.mean(np.argmax(totals, axis=1) == truth))
-            info = replace(
-                info,
-                calibration=fit_calibration(np.array(totals), np.array(seconds), np.array(truth)),
-                details={"held_out_accuracy": right, "held_out_clips": len(truth)},
-            )
-        return cls._fitted(features, info, monitor.part(0.5, 1))
+    @abstractmethod
+    def plans(cls, settings: Any, info: ModelInfo) -> list[Plan]:
+        """One part, or two."""
 
     @classmethod
-    def _fitted(cls, features: Sequence[Features], info: ModelInfo, monitor: Monitor) -> Self:
+    def _settings(cls, info: ModelInfo) -> Any:
         settings = cls.Settings(**info.settings)
-        means = speaker_means(features) if settings.means == "speaker" else {}
-        speech: list[list[Floats]] = [[] for _ in info.labels]
-        for found in features:
-            mean = means.get(found.example.group)
-            speech[found.example.label] += [settings.frames(array, mean) for array in found.arrays]
-        scales = np.concatenate([frames for own in speech for frames in own]).std(axis=0) + 1e-6
-        size = settings.states if cls.has_transitions else settings.components
-        sources = []
-        for label, own in zip(info.labels, speech, strict=True):
-            monitor.report(len(sources) / len(speech), "Training")
-            sequences = fitting.blocks([frames / scales for frames in own])
-            start = fitting.clustered(
-                sequences, size, full=settings.covariance == "full", hmm=cls.has_transitions, seed=info.seed
-            )
-            plot = partial(monitor.plot, "Log-likelihood per frame", label)
-            sources.append(fitting.fitted(start, sequences, settings.iterations, monitor, on_iteration=plot))
-        return cls(info, scales, sources)
+        if settings.means != "auto":
+            return settings
+        # The mean cepstrum and pitch say little of a language, and much of a voice.
+        return replace(settings, means="utterance" if info.target == "language" else "off")
 
-    def _log_likelihoods(self, cepstra: Floats) -> Floats:
-        return self.bank.log_likelihoods(self.settings.frames(cepstra) / self.scales)
+    def hear(self, features: Floats) -> list[Heard]:
+        """What each part makes of an utterance's features, weighted."""
+        speech = Speech.of(features, self.settings)
+        heard = [part.hear(speech) for part in self.parts.values()]
+        return [
+            each._replace(scores=weight * (each.scores - each.scores.mean(axis=1, keepdims=True)))
+            for each, weight in zip(heard, self.weights, strict=True)
+        ]
+
+    def state(self, value: int) -> State:
+        """The state behind a value of the evidence's tracks."""
+        return list(self.parts.values())[-1].state(value)
 
     def score(self, utterance: Utterance) -> Evidence:
-        scores = self._log_likelihoods(FRONT_END.compute(utterance))
-        first = np.arange(0, len(scores), _ROW_FRAMES)
-        edges = np.append(first / FRAME_RATE, utterance.seconds)
-        means = np.add.reduceat(scores, first) / np.diff(first, append=len(scores))[:, None]
-        means -= means.max(axis=1, keepdims=True)
-        return Evidence(self.labels, edges[:-1], edges[1:], np.diff(edges), means.astype(np.float32))
+        return self.evidence(self.front_end.compute(utterance), utterance.seconds)
+
+    def evidence(self, features: Floats, seconds: float) -> Evidence:
+        heard = self.hear(features)
+        edges = np.append(np.arange(0, len(features), ROW_FRAMES) / FRAME_RATE, seconds)
+        lengths = np.diff(edges)
+
+        def rows(scores: Floats) -> Evidence:
+            per_second = (scores / lengths[:, None]).astype(np.float32)
+            return Evidence(self.labels, edges[:-1], edges[1:], lengths, per_second)
+
+        parts = {
+            name: rows(each.scores) for name, each in zip(self.parts, heard, strict=True) if len(heard) > 1
+        }
+        whole = rows(np.sum([each.scores for each in heard], axis=0))
+        return replace(whole, parts=parts, tracks=_tracks(heard[-1].states()))
 
     def tensors(self) -> dict[str, Array]:
-        stored = {"scales": self.scales}
-        for label, source in enumerate(self.bank.sources):
-            stored |= source.tensors(f"{label}.")
-        return stored
+        named: dict[str, Array] = {"weights": self.weights}
+        for name, part in self.parts.items():
+            named |= part.tensors(f"{name}.")
+        return named
 
     @classmethod
     def from_tensors(cls, info: ModelInfo, tensors: Mapping[str, Array], monitor: Monitor) -> Self:
-        size = cls.Settings(**info.settings).dimensions
-        sources = [Source.from_tensors(tensors, f"{label}.", size) for label in range(len(info.labels))]
-        return cls(info, tensors["scales"], sources)
+        plans = cls.plans(cls._settings(info), info)
+        if _excess(plans):
+            raise ValueError("the model is larger than any that training gives")
+        with np.errstate(all="ignore"):
+            parts = {plan.name: plan.kind.from_tensors(plan, tensors, f"{plan.name}.") for plan in plans}
+            model = cls(info, parts, stored(tensors, "weights", len(parts), positive=True))
+            probe = np.random.default_rng(0).normal(size=(2 * ROW_FRAMES, COLUMNS)).astype(np.float32)
+            if not np.isfinite(model.evidence(probe, len(probe) / FRAME_RATE).scores).all():
+                raise ValueError("the parameters give scores that are not numbers")
+        return model
+
+    @classmethod
+    def train(cls, data: TrainingSet, info: ModelInfo, monitor: Monitor) -> Self:
+        settings = cls._settings(info)
+        plans = cls.plans(settings, info)
+        if excess := _excess(plans):
+            raise UsageError(excess)
+        features = data.features(front_end(settings), monitor.part(0, 0.5))
+        require_enough(features, info.labels)
+        takes = dealt(features, settings, info.seed)
+        held = [take for take in takes if take.fold >= 0]
+        parts, scores = {}, []
+        for index, plan in enumerate(plans):
+            step = monitor.part(0.5, 0.98).part(index / len(plans), (index + 1) / len(plans))
+            parts[plan.name], own = _trained(plan, takes, held, step)
+            scores.append(own)
+        trials = [Trial.of(take, np.array(own)) for take, *own in zip(held, *scores, strict=True)]
+        weights, calibration = weigh(trials, monitor)
+        details = {**info.details, **held_out_details(trials, weights, list(parts))}
+        return cls(replace(info, calibration=calibration, details=details), parts, weights)
+
+
+def _excess(plans: Sequence[Plan]) -> str | None:
+    if (labels := plans[0].labels) > _MOST_LABELS:
+        return f"There are {labels} labels, and this method's limit is {_MOST_LABELS}."
+    if (count := sum(plan.kind.parameters(plan) for plan in plans)) > _MOST_PARAMETERS:
+        return (
+            f"These settings give {count:,} parameters for {labels} labels, and the limit is "
+            f"{_MOST_PARAMETERS:,}: choose fewer states or components, or diagonal covariance."
+        )
+    return None
+
+
+def _trained(
+    plan: Plan, takes: Sequence[Take], held: Sequence[Take], monitor: Monitor
+) -> tuple[Part, list[Floats]]:
+    """The part, and the scores of each held take by a part that did not learn from its fold."""
+    share = plan.kind.preparing_share
+    fit = plan.kind.prepare(plan, takes, monitor.part(0, share))
+    folds = sorted({take.fold for take in held})
+    edges = np.linspace(share, 1, len(folds) + 2)
+    scores: dict[int, Floats] = {}
+    for fold, start, end in zip(folds, edges, edges[1:], strict=False):
+        monitor.report(start, "Trying held-out speech")
+        part = fit(fold, monitor.part(start, end))
+        for index, take in enumerate(held):
+            if take.fold == fold:
+                monitor.check()
+                scores[index] = part.hear(take.heard).scores
+    return fit(None, monitor.part(edges[-2], 1)), [scores[index] for index in range(len(held))]
+
+
+def _tracks(path: Ints) -> dict[str, Track]:
+    first, end = runs(path)
+    stretches = {STATES: (first, end, path[first]), COMPRESSED_STATES: compressed(path)}
+    return {
+        name: Track(start / FRAME_RATE, stop / FRAME_RATE, states.astype(np.int32))
+        for name, (start, stop, states) in stretches.items()
+    }

@@ -12,12 +12,33 @@ import numpy as np
 from hmmlearn import _hmmc
 
 from lingoscope.arrays import Array, Floats, Ints
+from lingoscope.features.mel_cepstra import COEFFICIENTS
 from lingoscope.methods.markov.gaussians import Gaussians, terms
 
 # Densities further below a frame's best than this count as this. It rules out underflow, and the
 # subnormal numbers that slow a matrix product a hundredfold.
 _DEEPEST_LOG = -60.0
+_LARGEST_PARAMETER = 1e9
+_PRIOR_FRAMES = 1.0
 BLOCK_FRAMES = 1024  # terms and densities of this many frames stay in the processor's cache
+
+
+class Shape(NamedTuple):
+    """The kind of a source: its states or components, full covariances or diagonal, an HMM or a mixture."""
+
+    states: int
+    full: bool
+    hmm: bool
+
+
+def stored(tensors: Mapping[str, Array], name: str, *shape: int, positive: bool = False) -> Floats:
+    """A tensor of a model file, if its shape and its values are ones that training can give."""
+    tensor = tensors[name]
+    if tensor.shape != shape or tensor.dtype.kind != "f" or float(np.abs(tensor).max()) > _LARGEST_PARAMETER:
+        raise ValueError(f"{name} is not {shape} numbers of a usable size")
+    if positive and float(tensor.min()) < 1 / _LARGEST_PARAMETER**2:
+        raise ValueError(f"{name} must be above zero")
+    return tensor
 
 
 class Counts(NamedTuple):
@@ -33,24 +54,26 @@ class Source:
     """A mixture or, with `transitions`, an HMM. `shares` is the time spent in each state.
 
     An HMM starts by its shares too, because an utterance may be cut from anywhere in a recording.
+    `cepstra` (states, 11) is the mean sound of each state's training frames, which is only for showing.
     """
 
     gaussians: Gaussians
     shares: Floats
     transitions: Floats | None = None
+    cepstra: Floats | None = None
 
     @classmethod
-    def from_tensors(cls, tensors: Mapping[str, Array], prefix: str, dimensions: int) -> Self:
-        means, covariances, shares = (tensors[prefix + name] for name in ("means", "covariances", "shares"))
-        transitions, count = tensors.get(prefix + "transitions"), len(shares)
-        if (
-            means.shape != (count, dimensions)
-            or covariances.shape not in (means.shape, (*means.shape, dimensions))
-            or shares.min() <= 0
-            or (transitions is not None and (transitions.shape != (count, count) or transitions.min() <= 0))
-        ):
-            raise ValueError(f"the parameters of {prefix} do not fit together")
-        return cls(Gaussians(means, covariances), shares, transitions)
+    def from_tensors(cls, tensors: Mapping[str, Array], prefix: str, shape: Shape, dimensions: int) -> Self:
+        def read(name: str, *sizes: int, positive: bool = False) -> Floats:
+            return stored(tensors, prefix + name, shape.states, *sizes, positive=positive)
+
+        covariances = read("covariances", *[dimensions] * (1 + shape.full))
+        return cls(
+            Gaussians(read("means", dimensions), covariances),
+            read("shares", positive=True),
+            read("transitions", shape.states, positive=True) if shape.hmm else None,
+            read("cepstra", COEFFICIENTS + 1),
+        )
 
     def tensors(self, prefix: str) -> dict[str, Array]:
         named = vars(self) | {"means": self.gaussians.means, "covariances": self.gaussians.covariances}
@@ -62,10 +85,10 @@ class Source:
     def terms(self, frames: Floats) -> Floats:
         return terms(frames, full=self.gaussians.full)
 
-    def posteriors(self, expanded: Floats) -> tuple[Floats, Floats, Floats | float]:
+    def posteriors(self, expanded: Floats, sharpness: float = 1.0) -> tuple[Floats, Floats, Floats | float]:
         """For one sequence's terms: each state's probability (states, frames), each frame's log-likelihood,
-        and the expected number of each transition."""
-        densities, peaks = _relative(self.gaussians.coefficients @ expanded)
+        and the expected number of each transition. A `sharpness` under 1 spreads frames over more states."""
+        densities, peaks = _relative(sharpness * self.gaussians.coefficients @ expanded)
         if self.transitions is None:
             densities *= self.shares[:, None].astype(np.float32)
             totals = densities.sum(axis=0)
@@ -82,22 +105,25 @@ class Source:
         occupancy, log_likelihoods, moves = self.posteriors(expanded)
         return Counts(float(log_likelihoods.sum(dtype=float)), (occupancy @ expanded.T).astype(float), moves)
 
-    def reestimated(self, counts: Counts, prior: "Source", relevance: float) -> "Source":
-        """The M-step. Each state also gets `relevance` frames drawn from `prior`, so none can empty."""
-        sums = counts.sums + relevance * prior.gaussians.moments
+    def reestimated(self, counts: Counts, prior: "Source") -> "Source":
+        """The M-step. Each state also gets one frame drawn from `prior`, so none can empty."""
+        sums = counts.sums + _PRIOR_FRAMES * prior.gaussians.moments
         size = self.gaussians.means.shape[1]
         gaussians = Gaussians.estimate(sums, size, full=self.gaussians.full)
-        shares = counts.sums[:, 0] + relevance * len(self) * prior.shares
-        estimate = Source(gaussians, shares / shares.sum())
+        estimate = Source(gaussians, sums[:, 0] / sums[:, 0].sum())
         if prior.transitions is None:
             return estimate
-        moves = counts.moves + relevance * prior.transitions
+        moves = counts.moves + _PRIOR_FRAMES * prior.transitions
         return replace(estimate, transitions=moves / moves.sum(axis=1, keepdims=True))
 
     def best_states(self, frames: Floats) -> Ints:
-        """An HMM's Viterbi path."""
-        log_densities = self.gaussians.coefficients @ self.terms(frames)
-        path: Ints = _hmmc.viterbi(self.shares, self.transitions, log_densities.T.astype(np.float64))[1]
+        """An HMM's Viterbi path, or a mixture's likeliest component for each frame."""
+        log_densities = (self.gaussians.coefficients @ self.terms(frames)).T.astype(np.float64)
+        path: Ints = (
+            (log_densities + np.log(self.shares)).argmax(axis=1)
+            if self.transitions is None
+            else _hmmc.viterbi(self.shares, self.transitions, log_densities)[1]
+        )
         return path
 
 

@@ -1,0 +1,35 @@
+"""Nakagawa and Reyes's second method: for each language, a trigram over one shared HMM's states."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from lingoscope.methods.markov.model import MarkovModel
+from lingoscope.methods.markov.parts import Plan
+from lingoscope.methods.markov.settings import PAPER, MarkovSettings
+from lingoscope.methods.markov.trigrams import StateTrigrams
+from lingoscope.methods.model import setting
+from lingoscope.methods.model_file import ModelInfo
+
+PAPER_STATES = 10
+
+
+def states_setting() -> Any:
+    return setting(24, "States in the HMM that the trigrams are made of", minimum=2, maximum=64)
+
+
+def trigram_plan(states: int, settings: MarkovSettings, info: ModelInfo) -> Plan:
+    return Plan("trigram", StateTrigrams, settings.shape(states, hmm=True), settings, info)
+
+
+@dataclass(frozen=True)
+class TrigramSettings(MarkovSettings):
+    states: int = states_setting()
+
+
+class TrigramModel(MarkovModel):
+    Settings = TrigramSettings
+    presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": PAPER | {"states": PAPER_STATES}}
+
+    @classmethod
+    def plans(cls, settings: TrigramSettings, info: ModelInfo) -> list[Plan]:
+        return [trigram_plan(settings.states, settings, info)]
