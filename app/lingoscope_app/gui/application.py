@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication
 from lingoscope_app.gui.faults import FaultReporter
 from lingoscope_app.gui.window import MainWindow
 
+_FIRST_FRAME_MS = 30
+
 
 class _OpenRequests(QObject):
     """macOS hands over a double-clicked file as an event, not as an argument."""
@@ -37,7 +39,9 @@ def run_window(paths: Sequence[Path]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     window.show()
-    QTimer.singleShot(0, window, lambda: window.open_paths(paths) if paths else None)
+    QTimer.singleShot(_FIRST_FRAME_MS, window, window.current.warm_up)
+    if paths:
+        QTimer.singleShot(_FIRST_FRAME_MS, window, lambda: window.open_paths(paths))
     status = application.exec()
     sys.excepthook = sys.__excepthook__
     # Left to the interpreter's exit, widgets are destroyed in an order that can crash.

@@ -83,6 +83,8 @@ def font(pixels: int = 13, weight: int = 400) -> QFont:
 
 class Theme(QObject):
     changed = Signal()
+    recolored = Signal()
+    """Some language has another colour."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -120,6 +122,7 @@ class Theme(QObject):
         clashing = [label for index, label in enumerate(shown) if slots[index] in slots[:index]]
         self._slots.update(zip(clashing, free, strict=False))
         if clashing:
+            self.recolored.emit()
             for window in QApplication.topLevelWidgets():
                 window.update()
 

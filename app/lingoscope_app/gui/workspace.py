@@ -37,6 +37,9 @@ class Workspace(QWidget):
         """Take files or folders that were dropped on the window. If not, they go to Identify."""
         return False
 
+    def warm_up(self) -> None:
+        """The window has just come on screen with this workspace: get ready for what usually follows."""
+
     def can_close(self) -> bool:
         """Whether the window or the project may close now. It may ask the user."""
         return True

@@ -1,7 +1,7 @@
 """Choosing a model, some languages, or one of a few options."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -20,8 +20,9 @@ from PySide6.QtWidgets import (
 
 from lingoscope.errors import UsageError
 from lingoscope.languages import choose, display_name, match
+from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
-from lingoscope_app.gui.widgets.dialogs import choose_file
+from lingoscope_app.gui.widgets.dialogs import user_settings
 from lingoscope_app.gui.widgets.panels import Frame
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _CODE = Qt.ItemDataRole.UserRole
 class Choice(QComboBox):
     """A drop-down list of `{value: text}`."""
 
-    def __init__(self, name: str, options: Mapping[object, str] | None = None) -> None:
+    def __init__(self, name: str, options: Mapping[Any, str] | None = None) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the stylesheet
@@ -46,6 +47,17 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()
+
+
+class RememberedChoice(Choice):
+    """A choice that is kept in the user's settings under its name."""
+
+    def __init__(self, name: str, options: Mapping[str, str], default: str = "") -> None:
+        super().__init__(name, options)
+        self.setToolTip(name)
+        key = f"choices/{name.lower().replace(' ', '_')}"
+        self.setCurrentIndex(max(self.findData(user_settings().value(key, default)), 0))
+        self.currentIndexChanged.connect(lambda: user_settings().setValue(key, self.currentData()))
 
 
 class Segmented(Frame):
@@ -115,7 +127,9 @@ class ModelChooser(Choice):
 
     def _picked(self) -> None:
         filters = "Lingoscope models (*.lingomodel);;All files (*)"
-        self.set_key(str(self.currentData() or choose_file(self, "Choose a model", filters) or self.key))
+        self.set_key(
+            str(self.currentData() or dialogs.choose_file(self, "Choose a model", filters) or self.key)
+        )
 
 
 class LanguageChooser(QPushButton):
@@ -123,8 +137,11 @@ class LanguageChooser(QPushButton):
 
     changed = Signal()
 
-    def __init__(self, name: str = "Candidate languages") -> None:
+    def __init__(
+        self, name: str = "Candidate languages", empty: str = "All languages", reset: str = "Use all"
+    ) -> None:
         super().__init__()
+        self._empty = empty
         self.setAccessibleName(name)
         self.setProperty("kind", "field")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -138,7 +155,7 @@ class LanguageChooser(QPushButton):
         self.list.setProperty("role", "bare")
         self._count = label(role="small")
         popup = QWidget()
-        everything = button("Use all", self._untick_all, kind="flat")
+        everything = button(reset, self._untick_all, kind="flat")
         popup.setLayout(column(self.search, self.list, row(self._count, None, everything), margins=6))
         popup.setFixedSize(260, 360)
         popup.setFocusProxy(self.search)
@@ -180,9 +197,9 @@ class LanguageChooser(QPushButton):
         names = sorted(map(display_name, self.chosen or ()))
         listed = ", ".join(names)
         brief = listed if len(listed) <= 22 else f"{len(names)} language{'s' * (len(names) > 1)}"
-        self.setText(literal(brief) or "All languages")
+        self.setText(literal(brief) or self._empty)
         self.setToolTip(tooltip(listed))
-        self._count.setText(f"{len(names) or 'All'} of {len(self._available)}")
+        self._count.setText(f"{len(names)} of {len(self._available)}" if names else self._empty)
 
     def _open(self) -> None:
         self.list.clear()

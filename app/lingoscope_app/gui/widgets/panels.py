@@ -64,6 +64,10 @@ class Glyph(QWidget):
         self.icon, self.color = icon, color
         self.setFixedSize(size, size)
 
+    def show_icon(self, icon: str, color: str) -> None:
+        self.icon, self.color = icon, color
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         inset = self.width() // 4 if self.width() > 32 else 0
         with QPainter(self) as painter:
@@ -117,7 +121,7 @@ class Banner(Frame):
     def say(self, text: str | None, kind: str = "info") -> None:
         """`kind` is info, warning or danger."""
         self.text.setText(text or "")
-        self._glyph.icon, self._glyph.color = ("info", "accent") if kind == "info" else ("warning", kind)
+        self._glyph.show_icon(*(("info", "accent") if kind == "info" else ("warning", kind)))
         set_role(self, f"banner-{kind}")
         self.setVisible(bool(text))
 
@@ -139,9 +143,9 @@ class JobProgress(QWidget):
         self.setLayout(layout)
         self.hide()
 
-    def follow(self, job: Job) -> None:
-        if job is not self.job:
-            self.job = job
+    def follow(self, job: Job | None) -> None:
+        old, self.job = self.job, job
+        if job and job is not old:
             job.progressed.connect(self._update)
             job.finished.connect(self._update)
         self._update()

@@ -1,0 +1,1 @@
+"""The Identify workspace: open a recording, see it, and learn its language."""

@@ -1,0 +1,82 @@
+"""Languages with their probabilities or shares, as bars."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from lingoscope.languages import display_name
+from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.widgets.basics import percent
+
+_VALUE_WIDTH = 46
+
+
+class _Figures(QWidget):
+    """Rows of a name and a percentage, for the first `most` of `values`."""
+
+    row_height, top = 0, 0
+
+    def __init__(self, name: str, most: int) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.values: dict[str, float] = {}
+        self._most = most
+
+    @property
+    def rows(self) -> list[tuple[str, float]]:
+        return list(self.values.items())[: self._most]
+
+    def set_values(self, values: Mapping[str, float]) -> None:
+        self.values = dict(values)
+        self.setAccessibleDescription(", ".join(f"{display_name(k)} {percent(v)}" for k, v in self.rows))
+        self.setFixedHeight(self.top + self.row_height * len(self.rows))
+        self.update()
+
+    def paint_row(self, painter: QPainter, number: int, left: float, strong: bool) -> None:
+        language, value = self.rows[number]
+        line = QRectF(left, self.top + number * self.row_height, self.width() - left, 18)
+        painter.setFont(font(13, 500 if strong else 400))
+        painter.setPen(theme().colors.text if strong else theme().colors.muted)
+        room = int(line.width()) - _VALUE_WIDTH
+        name = painter.fontMetrics().elidedText(display_name(language), Qt.TextElideMode.ElideRight, room)
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, percent(value))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme().language_color(language))
+
+
+class Ranking(_Figures):
+    row_height = 31
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors = theme().colors
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number, (_, value) in enumerate(self.rows):
+                self.paint_row(painter, number, 0, number == 0 or value >= 0.1)
+                ink, track = painter.brush(), QRectF(0, number * self.row_height + 21, self.width(), 4)
+                painter.setBrush(mixed(colors.surface, colors.text, 0.08))
+                painter.drawRoundedRect(track, 2, 2)
+                track.setWidth(max(value * track.width(), 4))
+                painter.setBrush(ink)
+                painter.drawRoundedRect(track, 2, 2)
+
+
+class Shares(_Figures):
+    row_height, top = 21, 18
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number in range(len(self.rows)):
+                self.paint_row(painter, number, 14, True)
+                painter.drawEllipse(QRectF(0, self.top + number * self.row_height + 5, 8, 8))
+            outline, left = QPainterPath(), 0.0
+            outline.addRoundedRect(QRectF(0, 0, self.width(), 10), 5, 5)
+            for language, share in self.values.items():
+                piece = QPainterPath()
+                piece.addRect(QRectF(left, 0, max(share * (self.width() + 2) - 2, 0.5), 10))
+                painter.fillPath(outline.intersected(piece), theme().language_color(language))
+                left += share * (self.width() + 2)

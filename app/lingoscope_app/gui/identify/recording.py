@@ -1,0 +1,253 @@
+"""One open recording: its lanes, its verdict, and the jobs that fill them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from lingoscope.analysis.batch import identify
+from lingoscope.display.findings import Findings, find
+from lingoscope.methods.model import Model
+from lingoscope_app.gui.identify.choice import Listener
+from lingoscope_app.gui.identify.verdict import VerdictCard
+from lingoscope_app.gui.jobs import JobMonitor
+from lingoscope_app.gui.lanes.bands import BandsLane
+from lingoscope_app.gui.lanes.curves import CurvesLane
+from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.timeline import TimelineLane
+from lingoscope_app.gui.widgets.basics import button, column, label, row
+from lingoscope_app.gui.widgets.installer import Installer
+from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
+from lingoscope_app.gui.workings import Workings, view_class
+from lingoscope_app.gui.workspace import ClipRequest
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_HEAD_START_MS = 700  # for the picture of a long file, before the model takes the cores
+
+
+class RecordingView(QWidget):
+    """`findings` is None until the whole recording has been heard."""
+
+    judged = Signal()
+    """`findings` has changed."""
+
+    unreadable = Signal(str)
+    installed = Signal()
+
+    def __init__(self, context: "AppContext") -> None:
+        super().__init__()
+        self._context = context
+        self.request: ClipRequest | None = None
+        self.findings: Findings | None = None
+        self._listener: Listener | None = None
+        self._model: Model | None = None
+        self._drawn = False
+        self._workings: dict[type[Workings], Workings] = {}
+        self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
+        self._head_start.timeout.connect(self._begin)
+
+        self.stack = LaneStack(context, "identify")
+        axis = self.axis = self.stack.axis
+        self.timeline, self.bands, self.curves = (
+            TimelineLane(axis),
+            BandsLane(axis, context.jobs),
+            CurvesLane(axis),
+        )
+        self.stack.add_lane(self.timeline, after="waveform")
+        self.stack.add_lane(self.bands)
+        self.stack.add_lane(self.curves)
+        self.stack.opened.connect(self._show_request)
+        self.stack.loaded.connect(self._begin)
+        self.stack.failed.connect(self._report_failure)
+        axis.selection_settled.connect(self._judge_selection)
+
+        self.verdict, self.selection = VerdictCard("Whole recording"), VerdictCard("Selection", brief=True)
+        self.retry_button = button("Listen again", self._judge, icon="refresh")
+        self.verdict.body.addWidget(self.retry_button)
+        self.installer = Installer(context)
+        self.installer.installed.connect(self.installed)
+        self._install_card, self._warning = Card("", self.installer), Banner()
+        self._hint = label(
+            "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
+        )
+        self._hint.setContentsMargins(4, 0, 4, 0)
+        self._panels = column(spacing=10)
+        cards = QWidget()
+        parts = (self._install_card, self.verdict, self._warning, self.selection, self._hint, self._panels)
+        cards.setLayout(column(*parts, None, spacing=10, margins=12))
+        side = Panel("right", scrolling(cards))
+        side.body.setContentsMargins(0, 0, 0, 0)
+        side.setFixedWidth(304)
+        self.setLayout(row(self.stack, side, spacing=0))
+
+    @property
+    def path(self) -> Path | None:
+        return self.request.path if self.request else None
+
+    def open(self, request: ClipRequest | None) -> None:
+        """None closes the recording."""
+        self.request, self._drawn = request, False
+        self._head_start.stop()
+        self.stack.open(request.path) if request else self.stack.clear()
+        self._judge()
+
+    def set_listener(self, listener: Listener | None) -> None:
+        """None while the chosen model is being looked at."""
+        old, self._listener = self._listener, listener
+        if listener == old:
+            return
+        if listener and old and listener.key == old.key and self.findings and self._model and self.request:
+            findings, model, wanted = self.findings, self._model, self.request.compare
+            self._context.jobs.start(
+                lambda _: (model, findings.among(listener.candidates, wanted)),
+                key=self.verdict,
+                owner=self,
+                on_done=self._show_final,
+            )
+            self._judge_selection()
+        else:
+            self._judge()
+
+    def _show_request(self) -> None:
+        assert self.request
+        if self.request.start is not None or self.request.end is not None:
+            self.axis.select(self.request.start or 0.0, self.request.end or self.axis.duration)
+            self.axis.move_cursor(self.request.start or 0.0)
+            self.axis.zoom_to_selection()
+        self._head_start.start()
+
+    def _begin(self) -> None:
+        if not self._drawn:
+            self._drawn = True
+            self._judge()
+
+    def _report_failure(self, text: str) -> None:
+        if self.stack.sound and self.stack.sound.length:
+            self._context.notify(text, "danger")
+        else:
+            self.open(None)
+            self.unreadable.emit(text)
+
+    def _judge(self) -> None:
+        request, listener = self.request, self._listener
+        self._context.jobs.drop(self.verdict)
+        self._clear()
+        self._judge_selection()
+        if listener and listener.needs_install:
+            self.installer.offer(listener.key)
+            self._set_placeholder("Install the model, on the right, to see the languages.")
+        elif listener and listener.problem:
+            self._stopped("No verdict", listener.problem, "danger")
+        elif request and listener and self._drawn:
+            self._listen(request, listener)
+
+    def _listen(self, request: ClipRequest, listener: Listener) -> None:
+        def work(monitor: JobMonitor) -> tuple[Model, Findings]:
+            model = self._context.models.load(listener.key, monitor)
+            return model, find(
+                request.path, model, listener.candidates, request.compare, monitor.send, monitor
+            )
+
+        def finish() -> None:
+            if job.cancelled:
+                self._stopped("Stopped", "The lanes show what was heard until then.", "muted")
+
+        job = self._context.jobs.start(
+            work,
+            title=f"Identifying {request.path.name}",
+            key=self.verdict,
+            owner=self,
+            on_partial=lambda interim: self._show(interim[-1], final=False),
+            on_done=self._show_final,
+            on_error=lambda text: self._stopped("No verdict", text, "danger"),
+            on_finished=finish,
+        )
+        self.verdict.progress.follow(job)
+
+    def _judge_selection(self) -> None:
+        path, listener, stretch = self.path, self._listener, self.axis.selection
+        self._context.jobs.drop(self.selection)
+        usable = listener is not None and listener.ready
+        self.selection.setVisible(usable and stretch is not None)
+        self._hint.setVisible(usable and stretch is None)
+        self.selection.say("Listening…")
+        if not (path and listener and usable and stretch):
+            return
+
+        def work(monitor: JobMonitor) -> object:
+            model = self._context.models.load(listener.key, monitor)
+            start, end = stretch
+            return identify(
+                path, model=model, languages=listener.candidates, start=start, end=end, monitor=monitor
+            )
+
+        job = self._context.jobs.start(
+            work,
+            key=self.selection,
+            owner=self,
+            on_done=self.selection.show_result,
+            on_error=lambda text: self.selection.say("No verdict", text, "danger"),
+            on_finished=lambda: self.selection.say("Stopped") if job.cancelled else None,
+        )
+        self.selection.progress.follow(job)
+
+    def _clear(self) -> None:
+        installing = bool(self._listener and self._listener.needs_install)
+        self.findings = None
+        self.verdict.say("Listening…")
+        self.verdict.setVisible(not installing)
+        self._install_card.setVisible(installing)
+        self.retry_button.hide()
+        self._warning.say(None)
+        self.stack.waveform.set_speech(None)
+        self.timeline.set_segments(())
+        self.curves.set_curves({})
+        self._set_placeholder("")
+        self._show_workings()
+        self.judged.emit()
+
+    def _stopped(self, title: str, text: str, role: str) -> None:
+        self.verdict.say(title, text, role)
+        self.retry_button.setVisible(bool(self._listener and self._listener.ready))
+
+    def _show(self, findings: Findings, *, final: bool) -> None:
+        result = findings.analysis.result
+        self.verdict.show_result(result, final=final)
+        self.stack.waveform.set_speech(findings.speech, result.segments)
+        self.timeline.set_segments(result.segments)
+        self.curves.set_curves(findings.curves)
+        self._set_placeholder("No speech" if final and not result.segments else "")
+
+    def _show_final(self, outcome: tuple[Model, Findings]) -> None:
+        self._model, self.findings = outcome
+        self._show(self.findings, final=True)
+        self._warning.say(self.findings.analysis.result.warning, "warning")
+        self._show_workings()
+        self.judged.emit()
+
+    def _set_placeholder(self, text: str) -> None:
+        for lane in (self.timeline, self.curves):
+            lane.placeholder = text
+            lane.redraw()
+
+    def _show_workings(self) -> None:
+        """Lanes stay in place from file to file, for as long as the method is the same."""
+        kind = view_class(self._listener.method) if self._listener else None
+        if kind and kind not in self._workings:
+            made = self._workings[kind] = kind(self._context, self.axis)
+            made.setParent(self)
+            for lane in reversed(made.lanes):
+                self.stack.add_lane(lane, after="bands")
+            if made.panel:
+                self._panels.addWidget(made.panel)
+        for each, view in self._workings.items():
+            shown = self.findings.analysis if each is kind and self.findings else None
+            for lane in view.lanes:
+                self.stack.set_available(lane, each is kind)
+            if view.panel:
+                view.panel.setVisible(shown is not None)
+            if self._model:
+                view.show_analysis(self._model, shown)

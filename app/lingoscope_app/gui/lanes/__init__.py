@@ -1,0 +1,1 @@
+"""Views of a recording, one above another on one time axis."""

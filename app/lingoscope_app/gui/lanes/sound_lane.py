@@ -1,0 +1,42 @@
+"""What the lanes that draw the sound itself have in common."""
+
+from PySide6.QtGui import QPainter
+
+from lingoscope.display.sound import Sound
+from lingoscope_app.gui.jobs import JobRunner
+from lingoscope_app.gui.lanes.axis import TimeAxis
+from lingoscope_app.gui.lanes.lane import Lane, View
+from lingoscope_app.gui.lanes.tiles import Columns, Compute, Tiles
+
+
+class SoundLane(Lane):
+    """`shown` holds the columns last drawn."""
+
+    def __init__(
+        self,
+        axis: TimeAxis,
+        key: str,
+        title: str,
+        height: int,
+        jobs: JobRunner,
+        compute: Compute,
+        silence: float = 0,
+    ) -> None:
+        super().__init__(axis, key, title, height=height)
+        self.tiles = Tiles(jobs, compute, silence)
+        self.tiles.setParent(self)
+        self.tiles.arrived.connect(self.redraw)
+        self.shown: Columns | None = None
+
+    def set_sound(self, sound: Sound | None) -> None:
+        self.tiles.reset(sound)
+        self.shown = None
+        self.redraw()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        self.shown = self.tiles.columns(view)
+        if self.shown and self.tiles.sound:
+            self.paint_columns(painter, view, self.shown, self.tiles.sound)
+
+    def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
+        raise NotImplementedError

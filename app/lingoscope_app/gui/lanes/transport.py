@@ -1,0 +1,145 @@
+"""The bar under the lanes, and the keys that play, move, select and zoom."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from lingoscope.audio.source import Source
+from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.lanes.axis import TimeAxis, clock
+from lingoscope_app.gui.theme import font, theme
+from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, label, row
+from lingoscope_app.gui.widgets.panels import Frame
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+_STEP = 0.02  # of the view, for an arrow key
+_END_SECONDS = 0.05  # a cursor this near the end plays from the start
+
+
+class Transport(Frame):
+    """Add buttons to `extras`. The actions are available while `owner` is visible."""
+
+    def __init__(self, context: "AppContext", axis: TimeAxis, owner: QWidget) -> None:
+        super().__init__("footer")
+        self._axis, self._player = axis, context.player
+        self._source: Source | None = None
+        self.commands = context.actions.add(self._rows(), owner)
+        self.play_button = action_button(self.commands["play"])
+        self.play_button.setProperty("kind", "primary")
+        self.play_button.setFixedSize(30, 30)
+        self.position, self.extent = label(), ElidedLabel(role="small")
+        self.position.setFont(font(13, 500))
+        self.extras = row(spacing=4)
+        start, loop, *zooms = (
+            action_button(self.commands[name])
+            for name in ("to_start", "loop", "zoom_out", "zoom_in", "zoom_fit")
+        )
+        self.body = row(
+            start, self.play_button, loop, 8, self.position, 2, self.extent, None, self.extras, 8, *zooms,
+            spacing=4, margins=(12, 0, 12, 0),
+        )  # fmt: skip
+        self.setLayout(self.body)
+        self.setFixedHeight(44)
+        for signal in (axis.cursor_changed, axis.selection_changed, axis.view_changed):
+            signal.connect(self._describe)
+        axis.sought.connect(self._play_on)
+        axis.selection_settled.connect(self._play_on)
+        self._player.moved.connect(self._follow)
+        self._player.changed.connect(self._show_state)
+        self.set_source(None)
+
+    @property
+    def playing(self) -> bool:
+        return self._player.owner is self
+
+    def set_source(self, source: Source | None) -> None:
+        self.stop()
+        self._source = source
+        for action in self.commands.values():
+            action.setEnabled(source is not None)
+        self._show_state()
+        self._describe()
+
+    def play(self) -> None:
+        """Play the selection, or else the recording, from the cursor."""
+        if self._source:
+            start, end = self._axis.selection or (0.0, None)
+            inside = start <= self._axis.cursor < (end or self._axis.duration) - _END_SECONDS
+            self._axis.move_cursor(self._axis.cursor if inside else start)
+            self._axis.reveal(self._axis.cursor)
+            loop = self.commands["loop"].isChecked()
+            self._player.play(self._source, start, end, loop=loop, resume_at=self._axis.cursor, owner=self)
+
+    def stop(self) -> None:
+        if self.playing:
+            self._player.stop()
+
+    def _rows(self) -> list[Action]:
+        axis, key = self._axis, QKeySequence.StandardKey
+        edit, view = partial(Action, section="selection"), partial(Action, section="zoom")
+        return [
+            Action(
+                "play", "Play", "Play or pause", lambda: self.stop() if self.playing else self.play(), "Space"
+            ),
+            Action("loop", "Play", "Loop", lambda _: self._play_on(), "L", "loop", checked=False),
+            Action(
+                "to_start", "Play", "Go to the start", partial(self._go, 0), "Home", "to-start", section="go"
+            ),
+            Action("to_end", "Play", "Go to the end", lambda: self._go(axis.duration), "End", section="go"),
+            Action("back", "Play", "Step back", partial(self._step, -1), "Left", section="go"),
+            Action("forward", "Play", "Step forward", partial(self._step, 1), "Right", section="go"),
+            edit("select_all", "Edit", "Select all", lambda: axis.select(0, axis.duration), key.SelectAll),
+            edit("select_none", "Edit", "Select nothing", axis.clear_selection, "Esc"),
+            edit("extend_back", "Edit", "Select backwards", partial(self._extend, -1), "Shift+Left"),
+            edit("extend_forward", "Edit", "Select forwards", partial(self._extend, 1), "Shift+Right"),
+            view("zoom_in", "View", "Zoom in", lambda: axis.zoom(2), (key.ZoomIn, "Ctrl+="), "zoom-in"),
+            view("zoom_out", "View", "Zoom out", lambda: axis.zoom(0.5), key.ZoomOut, "zoom-out"),
+            view("zoom_fit", "View", "Show all", axis.fit, "Ctrl+0", "zoom-fit"),
+            view("zoom_selection", "View", "Zoom to the selection", axis.zoom_to_selection, "Z"),
+            view("page_back", "View", "Scroll back", lambda: axis.scroll(-0.8 * axis.span), "PgUp"),
+            view("page_forward", "View", "Scroll forward", lambda: axis.scroll(0.8 * axis.span), "PgDown"),
+        ]
+
+    def _go(self, seconds: float) -> None:
+        self._axis.seek(seconds)
+        self._axis.reveal(self._axis.cursor)
+
+    def _step(self, direction: int) -> None:
+        self._go(self._axis.cursor + direction * _STEP * self._axis.span)
+
+    def _extend(self, direction: int) -> None:
+        axis = self._axis
+        self.stop()
+        anchor = max(axis.selection or (axis.cursor,), key=lambda end: abs(end - axis.cursor))
+        axis.move_cursor(min(axis.selection or (axis.cursor,), key=lambda end: abs(end - axis.cursor)))
+        self._step(direction)
+        axis.select(anchor, axis.cursor)
+
+    def _play_on(self) -> None:
+        if self.playing:
+            self.play()
+
+    def _follow(self, seconds: float) -> None:
+        axis = self._axis
+        if self.playing:
+            watched = axis.start <= axis.cursor <= axis.end
+            axis.move_cursor(seconds)
+            if watched:
+                axis.reveal(axis.cursor)
+
+    def _show_state(self) -> None:
+        theme().set_icon(self.commands["play"], "pause" if self.playing else "play", "on_accent")
+        self.commands["play"].setIconVisibleInMenu(False)
+
+    def _describe(self) -> None:
+        axis = self._axis
+        self.position.setText(clock(axis.cursor, 2))
+        text = f"of {clock(axis.duration, 2)}"
+        if axis.selection:
+            start, end = axis.selection
+            text += f"   ·   {clock(start, 2)} to {clock(end, 2)} selected"
+        self.extent.setText(text)

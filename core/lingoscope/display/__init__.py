@@ -1,0 +1,1 @@
+"""What the lanes draw, computed for any stretch at any zoom in memory that does not grow."""
