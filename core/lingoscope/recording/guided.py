@@ -12,7 +12,7 @@ from lingoscope.recording.prompts import Prompt, prompts_for
 from lingoscope.recording.take import Take
 from lingoscope.recording.wav import SoundFormat
 
-TAKE_SECONDS = 12.5
+TAKES, TAKE_SECONDS = 4, 12.5
 SHORTEST_SECONDS, LONGEST_SECONDS = 1.0, 600.0
 MOST_TAKES = 200
 
@@ -23,7 +23,7 @@ Style = Literal["both", "passages", "questions"]
 class Step:
     """One take. With no prompt, the speaker talks freely."""
 
-    speaker: str
+    speaker_id: int
     language: str
     number: int
     seconds: float
@@ -35,7 +35,7 @@ class Step:
             project,
             sound,
             name=f"{display_name(self.language)} {self.number}",
-            speaker=self.speaker,
+            speaker_id=self.speaker_id,
             language=self.language,
             note=self.prompt.text if self.prompt else "",
         )
@@ -43,40 +43,37 @@ class Step:
 
 def plan_session(
     project: Project,
-    speaker: str,
+    speaker_id: int | None,
     languages: Sequence[str],
     *,
-    takes: int = 4,
+    takes: int = TAKES,
     seconds: float = TAKE_SECONDS,
     style: Style = "both",
 ) -> list[Step]:
     """`takes` steps for each language. The languages take turns, so that a tiring voice or a moved
     microphone is not learnt as a difference between them. A speaker who returns gets the next prompts."""
     labels = list(dict.fromkeys(canonical(language) for language in languages if language.strip()))
-    if not speaker.strip():
-        raise UsageError("Choose or name a speaker.")
-    if len(labels) < 2:
-        raise UsageError("Choose at least two different languages.")
+    needs = {"a speaker": speaker_id is None, "at least two different languages": len(labels) < 2}
+    if speaker_id is None or len(labels) < 2:
+        raise UsageError(f"Choose {' and '.join(need for need, unmet in needs.items() if unmet)}.")
     if not 1 <= takes <= MOST_TAKES:
         raise UsageError(f"A session has 1 to {MOST_TAKES} takes for each language, not {takes}.")
     if not SHORTEST_SECONDS <= seconds <= LONGEST_SECONDS:
         raise UsageError(f"A take lasts {SHORTEST_SECONDS:g} to {LONGEST_SECONDS:g} s, not {seconds:g} s.")
     prompts = {label: _of_style(prompts_for(label, project.folder), style) for label in labels}
-    earlier = _takes_so_far(project, speaker)
+    earlier = _takes_so_far(project, speaker_id)
     steps = []
     for turn in range(takes):
         for label, own in prompts.items():
             index = earlier[label] + turn
-            steps.append(Step(speaker, label, index + 1, seconds, own[index % len(own)] if own else None))
+            steps.append(Step(speaker_id, label, index + 1, seconds, own[index % len(own)] if own else None))
     return steps
 
 
-def _takes_so_far(project: Project, speaker: str) -> Counter[str]:
-    person, summaries = project.speakers.named(speaker), project.labels.summaries()
-    own = [r.id for r in project.recordings.all() if person and r.speaker_id == person.id]
-    return Counter(
-        language for number in own if number in summaries for language in summaries[number].seconds
-    )
+def _takes_so_far(project: Project, speaker_id: int) -> Counter[str]:
+    summaries = project.labels.summaries()
+    own = [r.id for r in project.recordings.all() if r.speaker_id == speaker_id and r.id in summaries]
+    return Counter(language for number in own for language in summaries[number].seconds)
 
 
 def _of_style(prompts: list[Prompt], style: Style) -> list[Prompt]:

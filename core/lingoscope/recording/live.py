@@ -8,7 +8,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,18 +16,18 @@ from lingoscope.analysis.pipeline import Languages, analyse
 from lingoscope.arrays import Floats, softmax
 from lingoscope.audio.source import Samples
 from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
-from lingoscope.errors import Cancelled, LingoscopeError
+from lingoscope.errors import Cancelled
 from lingoscope.languages import choose
 from lingoscope.methods.model import Model
 from lingoscope.parallel import single_threaded_blas
 from lingoscope.progress import Monitor
 from lingoscope.recording.history import History
 
-STEP_SECONDS = 0.3
-WINDOW_SECONDS = 2.5
+STEP_SECONDS = 0.35
+WINDOW_SECONDS = 2.4
 _SHORTEST_SPEECH_SECONDS = 0.8
-_EVIDENCE_PER_SECOND = 1.0  # windows overlap, so each counts for the time by which it moved on
-_SWITCHES_PER_SECOND = 0.1
+_EVIDENCE_PER_SECOND = 2.0  # windows overlap, so each counts for the time by which it moved on
+_SWITCHES_PER_SECOND = 0.25
 _KEPT_UPDATES = 600
 
 
@@ -98,11 +97,13 @@ def filtered(belief: Floats, log_probabilities: Floats, elapsed: float) -> Float
 class LiveListener:
     """Runs a `LiveIdentifier` on a thread of its own. When it falls behind it skips to the present.
 
-    `source` gives the history to follow; a new one, as at the start of a take, starts the curves anew.
+    `source` gives the history to follow, if any; a new one, as at the start of a take, starts afresh.
     """
 
-    def __init__(self, source: Callable[[], History], model: Model, languages: Languages = None) -> None:
-        self.error: str | None = None
+    def __init__(
+        self, source: Callable[[], History | None], model: Model, languages: Languages = None
+    ) -> None:
+        self.error: Exception | None = None
         self._source, self._monitor = source, Monitor()
         self._identifier = LiveIdentifier(model, languages, self._monitor)
         self._updates: deque[LiveUpdate] = deque(maxlen=_KEPT_UPDATES)
@@ -119,19 +120,20 @@ class LiveListener:
 
     def _run(self) -> None:
         followed, due = None, 0.0
-        with single_threaded_blas(), suppress(Cancelled):
-            while True:
-                self._monitor.check()
+        with single_threaded_blas():
+            while not self._monitor.cancelled:
                 if (history := self._source()) is not followed:
                     followed, due = history, STEP_SECONDS
                     self._identifier.reset()
                     self._updates.clear()
-                if history.seconds < due:
+                if history is None or history.seconds < due:
                     time.sleep(0.02)
                     continue
                 try:
                     self._updates.append(self._identifier.update(history))
-                except LingoscopeError as error:
-                    self.error = str(error)
+                except Cancelled:
+                    return
+                except Exception as error:  # handed to whoever asks for the updates
+                    self.error = error
                     return
                 due = max(due + STEP_SECONDS, self._updates[-1].time + STEP_SECONDS / 2)

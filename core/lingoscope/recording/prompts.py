@@ -33,17 +33,17 @@ class Prompt:
         return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
-def built_in_languages() -> list[str]:
-    return sorted(path.stem for path in _BUILT_IN.glob("*.txt"))
-
-
 def prompts_for(language: str, project_folder: Path) -> list[Prompt]:
     """The project's own prompts for a canonical label, else the built-in ones, else none."""
-    if (own := _own_file(language, project_folder)).exists():
-        return read_prompts(own)
-    if (base := base_language(language)) in built_in_languages():
+    if has_own_prompts(language, project_folder):
+        return read_prompts(_own_file(language, project_folder))
+    if (base := base_language(language)) in (path.stem for path in _BUILT_IN.glob("*.txt")):
         return _parsed((_BUILT_IN / f"{base}.txt").read_text(encoding="utf-8"), model_written=True)
     return []
+
+
+def has_own_prompts(language: str, project_folder: Path) -> bool:
+    return _own_file(language, project_folder).is_file()
 
 
 def read_prompts(path: Path) -> list[Prompt]:

@@ -57,8 +57,8 @@ class Recorder:
         if len(block):
             self._steps.put(partial(self._hear, block.copy(), after_gap))
 
-    def start(self, take: Take, seconds: float | None = None) -> None:
-        """Finish the current take and write to this one, until `stop` or for exactly `seconds`."""
+    def start(self, take: Take | None, seconds: float | None = None) -> None:
+        """Finish the current take and write to this one, if any, until `stop` or for exactly `seconds`."""
         self._steps.put(partial(self._start, take, seconds))
 
     def pause(self, paused: bool) -> None:
@@ -100,7 +100,7 @@ class Recorder:
             if take := self._take:
                 take.sync()
 
-    def _start(self, take: Take, seconds: float | None) -> None:
+    def _start(self, take: Take | None, seconds: float | None) -> None:
         self._finish()
         self._most_frames = self.sound.most_frames
         if seconds is not None:

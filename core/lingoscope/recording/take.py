@@ -50,23 +50,20 @@ class Take:
         sound: SoundFormat,
         *,
         name: str | None = None,
-        speaker: str = "",
+        speaker_id: int | None = None,
         language: str | None = None,
         note: str = "",
     ) -> "Take":
-        """An empty take. With a `language` it labels itself. A `speaker` who is new joins the project."""
+        """An empty take. With a `language` it labels itself."""
         take = None
         try:
             # One transaction, so that no other window sees the take before it is locked.
             with project.transaction():
-                person = project.speakers.named(speaker) if speaker.strip() else None
-                if speaker.strip() and not person:
-                    person = project.speakers.add(speaker)
                 recording = project.recordings.begin_take(
                     name or f"Take {datetime.now():%Y-%m-%d %H.%M.%S}",
                     rate=sound.rate,
                     channels=sound.channels,
-                    speaker_id=person.id if person else None,
+                    speaker_id=speaker_id,
                 )
                 take = cls(project, recording)
                 take._open(sound, language, note)
@@ -82,6 +79,11 @@ class Take:
     @property
     def seconds(self) -> float:
         return self.frames / self.sound.rate
+
+    @property
+    def language(self) -> str | None:
+        """The label that sound recorded from now on will get."""
+        return next((language for _, end, language in reversed(self._marks) if end is None), None)
 
     def append(self, block: Floats) -> None:
         """Add (frames, channels). Raises `OSError` if the disk fails, after which `finish` still works."""

@@ -1,0 +1,1 @@
+"""The recording page: free takes, guided sessions and live identification."""

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from lingoscope.audio.source import resample
+from lingoscope_app.gui.widgets import dialogs
+from tests.microphones import RATE
+from tests.sounds import speech
+
+
+def spoken(name, seconds):
+    return resample(speech(name, seconds), 16000, RATE)
+
+
+@pytest.fixture
+def guided(desk):
+    desk.panel.set_mode("guided")
+    assert "Choose a speaker and at least two" in desk.panel.empty.text.text()
+    speaker = desk.context.project.speakers.add("Ana")
+    desk.context.project_edited.emit()
+    desk.panel.speaker.choose(speaker.id)
+    mode = desk.panel.guided
+    mode.languages.set_chosen(["en", "fa"])
+    mode.takes.setValue(1)
+    mode.seconds.setValue(1.5)
+    return mode
+
+
+def say_a_take(desk, device):
+    desk.start()
+    device.speak(spoken("english", 2))
+    desk.wait(lambda: not desk.capture.run)
+    desk.settle()
+
+
+def test_timed_takes_label_themselves_and_one_can_be_redone(desk, device, guided):
+    first = guided.card.text.text()
+    assert guided.card.isVisible()
+    assert "market" in first
+    assert "Model-written" in guided.card.footnote.text()
+    say_a_take(desk, device)
+    assert guided.card.text.text().startswith("\u200fبازار")
+    assert not desk.panel.speaker.isEnabled()
+    desk.press("Shift+R")
+    assert (guided.card.text.text(), desk.recordings) == (first, [])
+    say_a_take(desk, device)
+    say_a_take(desk, device)
+    assert [desk.labels(recording) for recording in desk.recordings] == [[(0, 1.5, "en")], [(0, 1.5, "fa")]]
+    assert {clip.speaker for clip in desk.context.project.clips()} == {"Ana"}
+    assert desk.panel.empty.title.text() == "Session complete"
+    assert device.stream.closed
+    guided.end_button.click()
+    assert "this morning" in guided.card.text.text()
+
+
+def test_a_take_that_is_cut_short_leaves_the_prompt_to_be_done_again(desk, device, guided):
+    desk.start()
+    device.speak(spoken("english", 1))
+    device.unplug()
+    desk.wait(lambda: desk.recordings)
+    desk.settle()
+    assert guided.position == 0
+
+
+def test_own_prompts_are_shown_as_text(desk, guided, tmp_path, monkeypatch):
+    (tmp_path / "own.txt").write_text("Why is <b>this</b> not bold?\n", encoding="utf-16")
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: tmp_path / "own.txt")
+    guided.load_prompts("en")
+    desk.settle()
+    assert guided.card.text.text() == "\u200eWhy is <b>this</b> not bold?"
+    assert (guided.card.task.text(), guided.card.footnote.text()) == ("Answer in your own words", "")
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_live_identification_keeps_audio_only_if_asked(desk, device, keep):
+    live = desk.panel.live
+    desk.panel.set_mode("live")
+    live.keep_box.setChecked(keep)
+    desk.start()
+    for block in np.split(spoken("english", 4), 4):
+        device.speak(block)
+    desk.wait(lambda: live.headline.text() == "English")
+    assert desk.panel.scope.curves.curves.labels[0] == "en"
+    live.choice.languages.set_chosen(["en", "fr"])
+    desk.wait(lambda: set(live.ranking.values) == {"en", "fr"})
+    desk.stop()
+    assert [recording.seconds for recording in desk.recordings] == [4] * keep
+    assert len(list(desk.context.project.folder.rglob("*.wav"))) == keep
