@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from lingoscope.errors import UsageError
 from lingoscope.project import intervals
@@ -144,10 +145,12 @@ class LabelEditor:
             Label(s.start, s.end, s.language, s.channel, None, "", True, s.confidence) for s in segments
         ]
         with self._editing():
-            stale = [s for s in self.labels if s.suggested and not intervals.is_marked(s)]
-            kept = [s for s in self.labels if not s.suggested or intervals.is_marked(s)]
-            new = intervals.filling(kept, offered, self.seconds, shortest=intervals.SHORTEST_SUGGESTION)
-            return self._save("Suggest", Change(stale, new))
+            settled = [s for s in self.labels if s.language and not s.suggested]
+            undecided = [s for s in self.labels if s.suggested or not s.language]
+            new = intervals.filling(settled, offered, self.seconds, shortest=intervals.SHORTEST_SUGGESTION)
+            marks = [label for label in undecided if intervals.is_marked(label)]
+            self._save("Suggest" if offered else "Reject", Change(undecided, intervals.carrying(new, marks)))
+        return self.suggestions()
 
     def replace_all(self, labels: Iterable[Label], title: str) -> list[Label]:
         """Where the new labels overlap each other, the earlier in the list wins."""
@@ -192,10 +195,10 @@ class LabelEditor:
         with self._editing():
             return self._follow(self.project.labels.travel(self.recording.id, redo=redo))
 
-    def _alter(self, title: str, ids: Collection[int], **fields: object) -> list[Label]:
+    def _alter(self, title: str, ids: Collection[int], **fields: Any) -> list[Label]:
         with self._editing():
             old = self.find(ids)
-            return self._save(title, Change(old, [Label(**label._asdict() | fields) for label in old]))
+            return self._save(title, Change(old, [label._replace(**fields) for label in old]))
 
     @contextmanager
     def _editing(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """The geometry of labels: pure functions that keep them from overlapping."""
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -50,6 +51,26 @@ def painted(under: Sequence[Label], new: Label) -> Change:
             pieces.append(old._replace(start=new.end, id=0 if pieces else old.id))
         outside += [p for p in pieces if p.end - p.start >= SHORTEST_SECONDS or is_marked(p)]
     return Change(under, [*outside, *inside, *filling(inside, [new], new.end)])
+
+
+def carrying(labels: Sequence[Label], marks: Sequence[Label]) -> list[Label]:
+    """`labels`, cut to carry the speakers and notes of `marks`. Elsewhere those stay, without a language."""
+    channels: dict[int | None, list[Label]] = defaultdict(list)
+    for label in sorted(labels, key=in_order):
+        channels[label.channel].append(label)
+    both = []
+    for mark in marks:
+        for row in (row for channel, row in channels.items() if mark.shares_channel(channel)):
+            first = bisect_right(row, mark.start, key=lambda label: label.end)
+            for label in row[first : bisect_left(row, mark.end, key=lambda label: label.start)]:
+                start, end = max(label.start, mark.start), min(label.end, mark.end)
+                both.append(
+                    label._replace(
+                        start=start, end=end, channel=mark.channel, speaker_id=mark.speaker_id, note=mark.note
+                    )
+                )
+    bare = [mark._replace(language="", suggested=False, confidence=None) for mark in marks]
+    return filling([], [*both, *bare, *labels], math.inf)
 
 
 def filling(

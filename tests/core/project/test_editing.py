@@ -66,6 +66,18 @@ def test_suggestions_count_only_once_accepted(project, editor):
     assert project.labels.summaries()[editor.recording.id] == ({"es": 4, "en": 3, "fr": 2}, 2)
 
 
+def test_suggestions_carry_speakers_and_notes_and_leave_them_when_rejected(editor):
+    editor.replace_all([Label(2, 8, "", note="who")], "Import")
+    suggested = editor.suggest([Segment(0, 5, "en"), Segment(5, 7, "es")])
+    assert [(s.start, s.end, s.language, s.note) for s in sorted(suggested)] == [
+        (0, 2, "en", ""),
+        (2, 5, "en", "who"),
+        (5, 7, "es", "who"),
+    ]
+    assert editor.suggest([]) == []
+    assert shown(editor) == [(2, 5, ""), (5, 7, ""), (7, 8, "")]
+
+
 def test_many_recordings_are_labelled_and_undone_as_one(project, editor, samples):
     other = project.recordings.add(samples / "french.flac")
     label_whole(project, [editor.recording.id, other.id], "French")

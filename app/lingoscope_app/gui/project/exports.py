@@ -27,8 +27,8 @@ def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | N
     single = recordings[0] if recordings and len(recordings) == 1 else None
     stem = safe_name(single.name if single else project.name)
     if kind == "manifest":
-        if path := dialogs.choose_save_path(window, "Export a manifest", "manifest.csv", "CSV (*.csv)"):
-            _run(context, lambda _: exporting.export_manifest(project, path, ids))
+        if table := dialogs.choose_save_path(window, "Export a manifest", "manifest.csv", "CSV (*.csv)"):
+            _run(context, lambda _: exporting.export_manifest(project, table, ids))
     elif kind == "clips":
         if folder := _new_folder(context, f"{stem} clips"):
             _run(context, partial(exporting.export_clips, project, folder, ids))
@@ -38,8 +38,8 @@ def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | N
     elif kind == "tier":
         if existing := dialogs.choose_file(window, "Choose the file to add a language tier to", _TIERED):
             name, filters = f"{existing.stem} with languages{existing.suffix}", f"*{existing.suffix}"
-            if path := dialogs.choose_save_path(window, "Save it with the new tier as", name, filters):
-                _run(context, lambda _: exporting.export_tier(project, single.id, existing, path))
+            if target := dialogs.choose_save_path(window, "Save it with the new tier as", name, filters):
+                _run(context, lambda _: exporting.export_tier(project, single.id, existing, target))
     else:
         title, suffix = FORMATS[kind]
         if path := dialogs.choose_save_path(window, "Export labels", stem + suffix, f"{title} (*{suffix})"):

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt
+import numpy as np
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from lingoscope.project.records import Recording
+from lingoscope.segments import Segment
 from lingoscope_app.gui.actions import Action, key_text
 from lingoscope_app.gui.lanes.lane import GUTTER, RIGHT_MARGIN
 from lingoscope_app.gui.lanes.stack import LaneStack
@@ -20,7 +22,7 @@ from lingoscope_app.gui.record.palette import Palette, PaletteBar
 from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.record.suggestions import Suggestions
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, row
+from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, label, row
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import Banner, Frame, Panel, Toolbar
 
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _SIDEBAR = 252
+_COLOR_AFTER_MS = 60  # so that the edit itself shows first
 _ON_SEGMENTS = ("accept", "split", "merge", "snap", "note", "delete")
 
 
@@ -43,6 +46,9 @@ class EditorPage(QWidget):
         self.session = Session(context, self.stack)
         self.lane = LabelLane(self.session)
         self.stack.add_lane(self.lane, after="waveform")
+        self.lane.hide_button.hide()
+        self._coloring = QTimer(self, interval=_COLOR_AFTER_MS, singleShot=True)
+        self._coloring.timeout.connect(self._color_waveform)
         self.commands = context.actions.add(self._rows(), self)
         self.keys = PaletteBar(palette)
         self.inspector = Inspector(context, self.session)
@@ -56,11 +62,14 @@ class EditorPage(QWidget):
         self._lay_out(shared, export)
 
         self.channel.activated.connect(self._pick_channel)
-        self.inspector.left.connect(self.lane.canvas.setFocus)
+        for signal in (self.inspector.left, self.session.stepped):
+            signal.connect(self.lane.canvas.setFocus)
         self.lane.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.lane.canvas.customContextMenuRequested.connect(self._show_menu)
         self.stack.failed.connect(self._fail)
         self.session.edited.connect(self._describe_history)
+        for signal in (self.session.edited, self.stack.opened):
+            signal.connect(self._coloring.start)
         self.session.selected.connect(self._describe_selection)
         for name in ("snapping", "play_on_step"):
             setattr(self.session, name, self.commands[name].isChecked())
@@ -87,7 +96,9 @@ class EditorPage(QWidget):
     def _lay_out(self, shared: Mapping[str, QAction], export: QWidget) -> None:
         undo, redo = (action_button(self.commands[name]) for name in ("undo", "redo"))
         importing = button("Import…", shared["import_labels"].trigger)
-        toolbar = Toolbar(self.title, 4, self.speaker, None, undo, redo, 4, importing, export)
+        toolbar = Toolbar(
+            self.title, 12, label("Speaker", "muted"), self.speaker, None, undo, redo, 4, importing, export
+        )
         for name in ("split", "merge", "delete", "snapping"):
             self.stack.transport.extras.addWidget(action_button(self.commands[name]))
         above = Frame("surface")
@@ -161,6 +172,15 @@ class EditorPage(QWidget):
     def _describe_selection(self) -> None:
         self.commands["delete"].setEnabled(self.stack.axis.selection is not None)
         self.channel.setCurrentIndex(0 if self.session.channel is None else self.session.channel + 1)
+
+    def _color_waveform(self) -> None:
+        """Grey is what is left to label."""
+        done = [Segment(*s[:4]) for s in self.session.labels if s.language and not s.suggested]
+        spans = {
+            channel: np.array([(s.start, s.end) for s in done if s.channel == channel])
+            for channel in {segment.channel for segment in done}
+        }
+        self.stack.waveform.set_speech(spans, done)
 
     def _write_note(self) -> None:
         if len(self.session.chosen) == 1:

@@ -104,8 +104,9 @@ class Inspector(QStackedWidget):
         return False
 
     def _time_field(self, name: str) -> QDoubleSpinBox:
-        field = QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=1e6, keyboardTracking=False, suffix=" s")
+        field = QDoubleSpinBox(decimals=3, singleStep=0.01, maximum=1e6, suffix=" s")
         field.setAccessibleName(name)
+        field.setKeyboardTracking(False)
         field.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         field.setMinimumWidth(80)
         field.valueChanged.connect(lambda value: self._move(name.lower(), value))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen
 
 from lingoscope.languages import display_name
 from lingoscope.project.intervals import SHORTEST_SECONDS
@@ -13,7 +13,7 @@ from lingoscope_app.gui.lanes.axis import clock
 from lingoscope_app.gui.lanes.drawing import draw_block
 from lingoscope_app.gui.lanes.lane import Lane, View
 from lingoscope_app.gui.record.session import Session
-from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.theme import faded, font, mixed, theme
 from lingoscope_app.gui.widgets.basics import percent
 
 _ROW, _TALLEST = 56, 132
@@ -216,6 +216,11 @@ class LabelLane(Lane):
         if label.language:
             draw_block(painter, rect, label.language, "", label.suggested)
             ink = ink if label.suggested else theme().ink_on(theme().language_color(label.language))
+            if label.suggested:
+                stripes = QBrush(
+                    faded(theme().language_color(label.language), 0.28), Qt.BrushStyle.BDiagPattern
+                )
+                painter.fillRect(rect.adjusted(2, 2, -2, -2), stripes)
         else:
             painter.fillRect(rect.adjusted(1, 1, -1, -1), colors.border)
         room = rect.intersected(QRectF(0, 0, self.canvas.width(), self.canvas.height())).adjusted(8, 0, -3, 0)
@@ -229,7 +234,9 @@ class LabelLane(Lane):
             painter.setFont(font(11))
             _draw_line(painter, room.translated(0, 9), details)
         if chosen:
-            painter.setPen(QPen(colors.text, 2))
+            painter.setPen(
+                QPen(colors.text, 2, Qt.PenStyle.DashLine if label.suggested else Qt.PenStyle.SolidLine)
+            )
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 4, 4)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

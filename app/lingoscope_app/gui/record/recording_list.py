@@ -120,9 +120,13 @@ class RecordingList(QListView):
         self.choose(ids)
 
     def search(self, text: str) -> None:
-        self._words = tidy(text).split()
-        self.choose([entry.recording.id for entry in self.chosen if self._matches(entry)])
+        """The selection narrows to what matches, or else moves to the first match."""
+        self._words, had = tidy(text).split(), self.chosen
+        kept = [entry.recording.id for entry in had if self._matches(entry)]
+        self.choose(kept)
         self.set_entries(self.entries)
+        if had and not kept:
+            self.choose([entry.recording.id for entry in self.shown[:1]])
         self.picked.emit()
 
     def choose(self, ids: Collection[int]) -> None:

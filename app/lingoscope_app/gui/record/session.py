@@ -28,6 +28,7 @@ class Session(QObject):
     """The user changed them here."""
 
     selected = Signal()
+    stepped = Signal()
     pauses_found = Signal()
 
     def __init__(self, context: "AppContext", stack: LaneStack) -> None:
@@ -93,7 +94,7 @@ class Session(QObject):
             if settled:
                 self.axis.seek(self.chosen[0].start)
         elif had:
-            self.axis.clear_selection()
+            self.axis.select(0, 0, settled=False)
         self.selected.emit()
 
     def show_edit(self, labels: Sequence[Label]) -> None:
@@ -199,7 +200,7 @@ class Session(QObject):
             index = bisect_right(labels, self.axis.cursor - SHORTEST_SECONDS, key=lambda label: label.start)
             index -= direction < 0
         if 0 <= index < len(labels):
-            self.select([labels[index], *(self.chosen if extend else ())])
+            self.select([labels[index], *(self.chosen if extend else ())], settled=False)
             self._arrive(lambda: self.step(direction), play=not extend)
 
     def review(self, label: Label | None = None, *, play: bool = True) -> None:
@@ -209,7 +210,7 @@ class Session(QObject):
             return
         label = label or waiting[bisect_right(waiting, self._last_doubt, key=by_doubt) % len(waiting)]
         self._last_doubt = by_doubt(label)
-        self.select([label])
+        self.select([label], settled=False)
         self._arrive(self.review, play=play)
 
     def next_phrase(self) -> None:
@@ -223,7 +224,6 @@ class Session(QObject):
                 return
             self.select([])
             self.axis.select(*phrase, settled=False)
-            self.axis.move_cursor(phrase[0])
             self._arrive(self.next_phrase)
 
     def _paint(self, start: float, end: float, language: str | None, channel: int | None) -> None:
@@ -250,8 +250,11 @@ class Session(QObject):
     def _arrive(self, walk: Callable[[], object], *, play: bool = True) -> None:
         """Bring the selection into view and play it. The next decision repeats `walk`."""
         axis, self._walk = self.axis, walk
+        self.stepped.emit()
         if axis.selection:
             start, end = axis.selection
+            self.transport.stop()
+            axis.move_cursor(start)
             span = axis.span if end - start >= _SMALLEST_SHARE * axis.span else min(axis.span, 30)
             span = max(span, 1.1 * (end - start))
             if span != axis.span or start < axis.start or end > axis.end:

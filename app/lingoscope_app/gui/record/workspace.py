@@ -129,7 +129,6 @@ class RecordWorkspace(Workspace):
         self.list.installEventFilter(self)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.list.customContextMenuRequested.connect(self._show_menu)
-        self.list.activated.connect(self.editor.lane.canvas.setFocus)
         self.search.textChanged.connect(self.list.search)
         self.search.returnPressed.connect(self.list.setFocus)
         for page in (self.editor, self.many):
@@ -145,7 +144,7 @@ class RecordWorkspace(Workspace):
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search recordings by name, language or speaker")
         self.search.setToolTip("By name, language or speaker, or type “unlabelled” or “review”")
-        new = button("Record", self.commands["new_recording"].trigger, icon="microphone")
+        new = button("New take", self.commands["new_recording"].trigger, icon="microphone")
         add = button("Add files…", self.commands["add_recordings"].trigger)
         self._browser = Panel(
             "left",
@@ -254,8 +253,7 @@ class RecordWorkspace(Workspace):
         if (had or wanted is not None) and not self.list.chosen and self.list.shown and not self.capture.busy:
             self.list.choose([self.list.shown[min(max(place, 0), len(self.list.shown) - 1)].recording.id])
         seconds = sum(entry.recording.seconds for entry in entries)
-        self._total.setText(f"{len(entries):,} · {clock(seconds)}" if entries else "")
-        self._total.setToolTip(f"{counted(len(entries), 'recording')}, {clock(seconds)} in all")
+        self._total.setText(f"{counted(len(entries), 'file')}, {clock(seconds)}" if entries else "")
         used = dict.fromkeys(language for entry in entries for language in entry.summary.seconds)
         if self._used is not None or not self.digits.chosen:  # a language that the user took off stays off
             self.digits.adopt(language for language in used if language not in (self._used or ()))
@@ -266,7 +264,13 @@ class RecordWorkspace(Workspace):
         chosen = self._chosen()
         self.editor.show_recording(chosen[0] if len(chosen) == 1 else None)
         self.many.describe()
-        self.pages.setCurrentWidget((self.capture, self.editor, self.many)[min(len(chosen), 2)])
+        page = (self.capture, self.editor, self.many)[min(len(chosen), 2)]
+        if page is not self.pages.currentWidget():
+            # Left to Qt, the keys would go to the page's first button, where Space would press it.
+            browsing = self.list.hasFocus() or self.search.hasFocus()
+            self.pages.setCurrentWidget(page)
+            if self.isVisible() and not browsing:
+                (self.capture, self.editor.lane.canvas, self.list)[min(len(chosen), 2)].setFocus()
         for name in (*_FOR_ONE, *_FOR_ANY):
             self.commands[name].setEnabled(len(chosen) == 1 if name in _FOR_ONE else bool(chosen))
         if len(chosen) == 1:

@@ -1,0 +1,148 @@
+"""Labelling one recording with mouse and keys."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from lingoscope.segments import Segment
+from lingoscope_app.gui.project.speakers import SpeakerDialog
+from lingoscope_app.gui.record.palette import PaletteDialog
+from tests import sounds
+
+
+def test_drag_digit_move_split_merge_delete_and_undo(user):
+    user.drag(2, 10.2, user.page.stack.waveform)
+    user.press("1")
+    assert user.labels == [(2, 10.4, "en")], "the end snaps to the pause"
+    user.drag(12, 19)
+    user.press("2")
+    user.drag(12, 10.5)
+    user.drag(10.4, 8)
+    assert user.labels == [(2, 8, "en"), (8, 19, "es")], "a shared boundary moves for both"
+    user.drag(8.1, 9, modifier=Qt.KeyboardModifier.AltModifier)
+    user.drag(5)
+    user.drag(5, 4)
+    assert user.labels == [(1, 7, "en"), (9, 19, "es")]
+    user.drag(16, lane=user.page.stack.waveform)
+    user.press("S", "1")
+    assert user.labels == [(1, 7, "en"), (9, 16, "es"), (16, 19, "en")]
+    user.press("Up", "M", "Up", "Del")
+    assert user.labels == [(9, 19, "es")]
+    user.press(*["Ctrl+Z"] * 12)
+    assert user.labels == []
+    user.press(*["Ctrl+Shift+Z"] * 12)
+    assert user.labels == [(9, 19, "es")]
+
+
+def test_a_whole_recording_is_labelled_phrase_by_phrase_with_digits_alone(user, qtbot):
+    user.press("N")
+    while user.axis.selection and not user.session.chosen:
+        user.press("1" if user.axis.selection[0] < 10 else "2")
+    user.settle()
+    assert user.told == "All the speech is labelled."
+    assert len(user.played) == len(user.labels) > 5
+    assert user.project.labels.summaries()[1].seconds.keys() == {"en", "es"}
+    assert max(end for _, end, language in user.labels if language == "en") == 10.4
+    qtbot.waitUntil(lambda: user.workspace.list.chosen[0].details == "Spanish, English", timeout=60_000)
+
+
+def test_digits_label_as_playback_goes(user):
+    user.held = True
+    user.press("Space")
+    for seconds, key in ((0.6, "1"), (11.1, "2"), (16.9, "0"), (19, "1"), (19.5, "Space")):
+        user.window.context.player.moved.emit(seconds)
+        user.press(key)
+    assert user.labels == [(0, 10.4, "en"), (10.4, 16.9, "es"), (19, 19.5, "en")]
+
+
+def test_suggestions_are_reviewed_from_the_least_certain(user):
+    user.session.editor.suggest(
+        [
+            Segment(0, 6, "en", confidence=0.9),
+            Segment(6, 10, "ca", confidence=0.3),
+            Segment(12, 20, "es", confidence=0.6),
+            Segment(21, 22, "it", confidence=0.5),
+        ]
+    )
+    user.session.show_edit([])
+    assert user.project.clips() == []
+    assert [label.language for label in user.page.suggestions.queue.labels] == ["ca", "it", "es", "en"]
+    user.press("U", "1", "Del", "Return")
+    user.settle()
+    assert user.played == [(6, 10), (21, 22), (12, 20), (0, 6)]
+    assert user.labels == [(0, 6, "en?"), (6, 10, "en"), (12, 20, "es")]
+    picture = user.page.lane.canvas.grab().toImage()
+    suggested, accepted = (picture.pixelColor(int(user.page.lane.canvas.view.x(t)), 50) for t in (5, 9))
+    assert suggested != accepted
+    user.press("Ctrl+Return")
+    assert len(user.project.clips()) == 3
+
+
+def test_a_model_suggests_only_where_there_is_no_label(user, samples):
+    from lingoscope.segments import Clip
+    from lingoscope.training.train import train
+
+    clips = [Clip(samples / "english.flac", "en"), Clip(samples / "spanish.flac", "es")]
+    model = train(clips, method="gmm", settings={"components": 2, "iterations": 2})
+    user.page.suggestions.model_chooser.set_key(str(user.project.models.add(model, "Mine").path))
+    user.drag(0, 6)
+    user.press("2", "Esc", "G")
+    user.settle()
+    assert user.labels[0] == (0, 6, "es")
+    assert {language[-1] for *_, language in user.labels[1:]} == {"?"}
+    assert user.session.chosen == user.session.editor.suggestions()[:1]
+    assert len(user.project.clips()) == 1
+
+
+def test_a_note_and_a_speaker_go_to_the_segment(user):
+    user.drag(2, 8)
+    user.press("1", "T")
+    QTest.keyClicks(user.page.inspector.note, '1 "sum" <b>')
+    user.press("Return", "Backspace", "Return")
+    user.page.inspector.note.insertPlainText("فارسی")
+    user.press("Esc")
+    assert user.page.lane.canvas.hasFocus()
+    user.page.inspector.end.setFocus()
+    user.page.inspector.end.selectAll()
+    QTest.keyClicks(user.page.inspector.end, "9")
+    user.press("Return")
+    box = user.page.inspector.speaker
+    box.setCurrentIndex(box.count() - 1)
+    box.activated.emit(box.currentIndex())
+    user.dialog(SpeakerDialog).accept()
+    (label,) = user.project.labels.of(1)
+    assert (label.end, label.note, label.speaker_id) == (9, '1 "sum" <b>\nفارسی', 1)
+
+
+def test_a_note_being_typed_is_saved_when_the_window_closes(user):
+    user.press("1", "T")
+    QTest.keyClicks(user.page.inspector.note, "last words")
+    user.window.close()
+    assert [(s.start, s.end, s.note) for s in user.project.labels.of(1)] == [
+        (0, user.session.editor.seconds, "last words")
+    ]
+
+
+def test_a_free_digit_asks_for_its_language(user):
+    user.drag(2, 8)
+    user.press("3")
+    dialog = user.dialog(PaletteDialog)
+    QTest.keyClicks(dialog.fields[2], "FARSI")
+    dialog.accept()
+    user.page.keys.keys[2].click()
+    assert user.labels == [(2, 8, "fa")]
+    assert user.project.setting("languages") == ["en", "es", "fa"]
+
+
+def test_channels_are_labelled_apart(make_user, tmp_path):
+    user = make_user(
+        sounds.save(tmp_path / "call.wav", sounds.speech("english", 6), sounds.speech("spanish", 6))
+    )
+    user.choose("snapping")
+    user.press("1")
+    user.page.channel.activated.emit(2)
+    user.drag(2, 4, user.page.stack.waveform)
+    user.press("2")
+    assert user.labels == [(0, 6, "en"), (0, 2, "en"), (2, 4, "es"), (4, 6, "en")]
+    assert [label.channel for label in user.session.labels] == [0, 1, 1, 1]
+    user.drag(3, height=0.25)
+    assert [label.channel for label in user.session.chosen] == [0]
