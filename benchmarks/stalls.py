@@ -1,10 +1,16 @@
 """How long a Qt window goes without answering."""
 
+import os
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Self
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from lingoscope_app.gui.window import MainWindow
 
 _BEAT_MS = 2
 
@@ -48,3 +54,22 @@ def run_until(done: Callable[[], object], limit_seconds: float = 600) -> float:
     if seconds > limit_seconds:
         raise TimeoutError(f"The window did not get there within {limit_seconds:g} s.")
     return seconds
+
+
+@contextmanager
+def opened_window(workspace: str) -> Iterator[MainWindow]:
+    """The main window with settings of its own, once it has nothing left to do."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication.instance() or QApplication([])
+    with tempfile.TemporaryDirectory() as settings:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        window = MainWindow(workspace)
+        window.show()
+        try:
+            run_until(lambda: window.context.jobs.idle)
+            yield window
+        finally:
+            window.can_close = lambda: True
+            window.close()
+            window.deleteLater()
+            application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -53,7 +53,7 @@ class Corpus:
 
     @property
     def name(self) -> str:
-        return (common_folder(self.clips) if self.layout == "manifest" else self.path).name
+        return corpus_name(self.path)
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -62,6 +62,14 @@ class Corpus:
     @property
     def splits(self) -> tuple[str, ...]:
         return splits_of(self.clips)
+
+
+def corpus_name(path: Path) -> str:
+    """A table's name, or its folder's where that says more."""
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt", ".scp"):
+        return path.resolve().name if path.name == ".." else path.name
+    plain = path.stem.lower() in ("manifest", "metadata", "validated", "wav", *SPLITS)
+    return path.parent.name if plain else path.stem
 
 
 def is_empty(cell: str) -> bool:

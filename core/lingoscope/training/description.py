@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from lingoscope.corpus.corpus import counted
+from lingoscope.training.targets import label_names
 
 if TYPE_CHECKING:
     from lingoscope.methods.model_file import ModelInfo
 
 
 def duration_text(seconds: float) -> str:
-    if seconds < 60:
+    if seconds < 59.5:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
@@ -44,15 +45,25 @@ def held_out_accuracy(info: "ModelInfo") -> float | None:
     return accuracy if isinstance(accuracy, int | float) else None
 
 
+def label_amounts(info: "ModelInfo") -> dict[str, str]:
+    """How much of each label the model was trained on, where its file says."""
+    try:
+        return {label: amount_text(**amount) for label, amount in info.details["data"]["labels"].items()}
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return {}
+
+
 def held_out_text(info: "ModelInfo") -> str:
-    """The held-out score with what it shows, as a sentence."""
+    """The held-out score with what it shows and does not show."""
     accuracy, clips = held_out_accuracy(info), info.details.get("held_out_clips")
     if accuracy is None or not isinstance(clips, int):
         return "There is no held-out score: that takes at least two recordings of each label."
     data = info.details.get("data")
-    if isinstance(data, dict) and data.get("held_out_by") == "speaker":
-        return f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out speakers."
-    caveat = (
-        "" if info.target == "speaker" else " Their voices may have been heard, so expect less on new ones."
-    )
-    return f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out recordings.{caveat}"
+    data = data if isinstance(data, dict) else {}
+    score = f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out"
+    if data.get("held_out_by") == "speaker":
+        return f"{score} speakers."
+    caveat = "" if info.target == "speaker" else " Expect less on new voices."
+    if isinstance(alone := data.get("one_recording"), list) and alone:
+        caveat += f" There is only one recording of {label_names(list(map(str, alone)), info.target)}."
+    return f"{score} recordings.{caveat}"

@@ -139,9 +139,11 @@ def _examples(found: Survey, labels: Sequence[str], target: str) -> list[Example
 
 def _summary(clips: Sequence[Clip], found: Survey, target: str) -> dict[str, Any]:
     """How much a model was trained on, and what its held-out score can have held out."""
-    amounts = {label: amount(some, found) for label, some in by_label(clips, target).items()}
+    groups = by_label(clips, target)
+    amounts = {label: amount(some, found) for label, some in groups.items()}
     new_voices = all(clip.speaker for clip in clips) and all(each.speakers > 1 for each in amounts.values())
     return amount(clips, found)._asdict() | {
         "labels": {label: each._asdict() for label, each in amounts.items()},
         "held_out_by": "speaker" if new_voices else "recording",
+        "one_recording": [label for label, some in groups.items() if len({c.path for c in some}) == 1],
     }

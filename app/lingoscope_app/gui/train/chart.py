@@ -68,7 +68,9 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             painter.setFont(font(11))
             metrics = painter.fontMetrics()
-            right = min(max(metrics.horizontalAdvance(self._name(name)) for name in self.series) + 14, 96)
+            right = min(
+                max(52, *(metrics.horizontalAdvance(self._name(name)) for name in self.series)) + 14, 96
+            )
             area = QRectF(self.rect()).adjusted(_LEFT, _TOP, -right, -_BOTTOM)
             lines = self._draw_axes(painter, area)
             picked = self._picked(lines)

@@ -47,6 +47,7 @@ class ChecksCard(Card):
                 _line(Glyph("check", "success"), text.format(target=selection.target), "muted")
                 for text in passed
             ]
+        self.title.setText("What could mislead" + (f" ({len(self.warnings)})" if self.warnings else ""))
         content = QWidget()
         content.setLayout(column(*lines, None, spacing=10))
         self._area.setWidget(content)
@@ -62,6 +63,8 @@ class ChecksCard(Card):
 
 
 def _line(glyph: Glyph, text: str, role: str, *buttons: QWidget) -> QWidget:
+    for each in buttons:
+        each.setFixedSize(22, 20)
     words = label(text, role, wrap=True)
     words.setMinimumWidth(60)  # a long file name must not widen the card
     layout = row(column(glyph, None), column(words, None), column(*buttons, None))

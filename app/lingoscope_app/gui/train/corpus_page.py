@@ -91,7 +91,7 @@ class CorpusPage(QWidget):
         runs = []
         for method in self.methods.ticked:
             words = (method.method, method.variant, chosen.target if chosen.target != "language" else "")
-            name = f"{' '.join(filter(None, words))} on {chosen.name}"
+            name = f"{' '.join(filter(None, words))} on {chosen.corpus.name}"
             runs.append(Run(name, chosen.corpus, chosen.labels, method.options() | common))
         for run in runs:
             self._queue.add_when_installed(run)
@@ -114,7 +114,7 @@ class CorpusPage(QWidget):
         self._top.setCurrentIndex(filled)
         self.runs.setVisible(filled or bool(self._queue.runs))
         self.empty.set_text(*(("This corpus cannot be used", problem) if problem else _NOTHING_YET))
-        self._name.setText(chosen.name if chosen else "")
+        self._name.setText(chosen.corpus.name if chosen else "")
         if chosen is None:
             self.summary.setText("")
         elif not chosen.labels:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from lingoscope.corpus.corpus import counted
@@ -167,6 +167,7 @@ def _item(entry: Entry) -> QTreeWidgetItem:
         data = data_text(info) if entry.record else f"Built in: {BUILT_IN[entry.key]}"
         cells[1:] = info.method, labels, data, "–" if accuracy is None else f"{accuracy:.0%}"
     item = QTreeWidgetItem(cells)
+    item.setSizeHint(0, QSize(0, 34))
     item.setTextAlignment(_SCORE, RIGHT)
     for number, text in enumerate(cells):
         item.setToolTip(number, tooltip(text))

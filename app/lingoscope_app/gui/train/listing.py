@@ -67,6 +67,7 @@ def show_listing(context: "AppContext", heading: str, rows: Sequence[Clip | str]
     dialog.resize(720, 420)
     listed = QListWidget()
     listed.setAccessibleName(heading)
+    listed.setObjectName("listing")
     listed.addItems([_text(each) for each in rows[:MOST_ROWS]])
     listed.setCurrentRow(0)
 

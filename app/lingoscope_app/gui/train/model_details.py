@@ -7,7 +7,13 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from lingoscope.corpus.corpus import counted
 from lingoscope.methods.registry import METHODS
-from lingoscope.training.description import data_text, held_out_accuracy, held_out_text, settings_text
+from lingoscope.training.description import (
+    data_text,
+    held_out_accuracy,
+    held_out_text,
+    label_amounts,
+    settings_text,
+)
 from lingoscope.training.targets import label_name
 from lingoscope_app.gui.train.catalog import Entry
 from lingoscope_app.gui.widgets.basics import column, label, row
@@ -15,6 +21,8 @@ from lingoscope_app.gui.widgets.panels import Frame, scrolling
 
 if TYPE_CHECKING:
     from lingoscope.methods.model_file import ModelInfo
+
+_MOST_LISTED = 20
 
 
 class ModelDetails(Frame):
@@ -50,8 +58,16 @@ def _sections(info: "ModelInfo") -> Iterator[tuple[str, str]]:
     known = METHODS.get(info.method)
     yield "METHOD", f"{info.method}: {known.summary}" if known else info.method
     yield "TRAINING DATA", data_text(info)
+    amounts = label_amounts(info)
+    listed = len(info.labels) <= _MOST_LISTED
+    lines = [f"{label_name(each, info.target)}: {text}" for each, text in amounts.items()]
     names = sorted(label_name(each, info.target) for each in info.labels)
-    yield counted(len(names), info.target).upper(), ", ".join(names)
+    if "extends" in info.details:
+        yield "TAUGHT", "\n".join(sorted(lines))
+    yield (
+        counted(len(names), info.target).upper(),
+        "\n".join(sorted(lines)) if listed and len(lines) == len(names) else ", ".join(names),
+    )
     yield "SETTINGS", settings_text({**info.settings, "seed": info.seed}, ", ")
 
 

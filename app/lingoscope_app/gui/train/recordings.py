@@ -64,10 +64,10 @@ class LessonView(QWidget):
             owner=self,
         )
         self._pages = QStackedWidget()
-        self._pages.setMinimumHeight(110)
+        self._pages.setMinimumHeight(90)
         self._pages.addWidget(
             hint(
-                "Drop recordings here, best of several people. In a folder, each subfolder is a speaker.\n"
+                "Drop recordings here, ideally of several people. In a folder, each subfolder is a speaker.\n"
                 "What this project has labelled with the language counts too."
             )
         )

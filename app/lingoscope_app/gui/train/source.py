@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, select
+from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, corpus_name, select
 from lingoscope.training.targets import TARGETS, by_label
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import label, row
+from lingoscope_app.gui.widgets.basics import label, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ _KEPT_RECENT = 6
 class Selection:
     """The clips to train on are `corpus`'s. `report` comes later, as it opens every recording."""
 
-    name: str
     corpus: Corpus
     target: str
     labels: tuple[str, ...]
@@ -49,7 +48,6 @@ class CorpusBar(QWidget):
         self.problem = ""
         self.reading = False
         self._whole: Corpus | None = None
-        self._name = ""
         self._stale = True
         self.source = Choice("Corpus")
         self.source.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -83,14 +81,14 @@ class CorpusBar(QWidget):
         project = self._context.project_if_any()
         self.reading = bool(path or project)
 
-        def read(monitor: JobMonitor) -> tuple[Corpus, str, Sequence[str], Sequence[str]]:
+        def read(monitor: JobMonitor) -> tuple[Corpus, Sequence[str], Sequence[str]]:
             from lingoscope.evaluation.corrections import Corrections
             from lingoscope.training.corpora import open_corpus
 
             corpus = open_corpus(path or project or (), monitor)
             if path and project:
                 corpus = Corrections(project).applied(corpus)
-            return corpus, corpus.name, corpus.languages, corpus.splits
+            return corpus, corpus.languages, corpus.splits
 
         self._start(read, "Reading the corpus", on_done=lambda found: self._take(*found))
 
@@ -119,7 +117,8 @@ class CorpusBar(QWidget):
         self.source.clear()
         self.source.addItem(project.name if project else "This project", _PROJECT)
         for path in map(Path, dict.fromkeys(filter(None, [current, *dialogs.stored_list("train/corpora")]))):
-            self.source.addItem(f"{path.parent.name}/{path.name}" if path.suffix else path.name, str(path))
+            self.source.addItem(corpus_name(path), str(path))
+            self.source.setItemData(self.source.count() - 1, tooltip(str(path)), Qt.ItemDataRole.ToolTipRole)
         self.source.insertSeparator(self.source.count())
         self.source.addItem("Corpus folder…", _FOLDER)
         self.source.addItem("Manifest…", _MANIFEST)
@@ -135,8 +134,8 @@ class CorpusBar(QWidget):
         else:
             self.open(Path(chosen) if chosen else None)
 
-    def _take(self, corpus: Corpus, name: str, languages: Sequence[str], splits: Sequence[str]) -> None:
-        self._whole, self._name, self.reading = corpus, name, bool(corpus.clips)
+    def _take(self, corpus: Corpus, languages: Sequence[str], splits: Sequence[str]) -> None:
+        self._whole, self.reading = corpus, bool(corpus.clips)
         if self.path:
             recent = dict.fromkeys([str(self.path), *dialogs.stored_list("train/corpora")])
             self._context.settings.setValue("train/corpora", list(recent)[:_KEPT_RECENT])
@@ -156,7 +155,7 @@ class CorpusBar(QWidget):
             control.setEnabled(bool(languages))
 
     def _select(self) -> None:
-        whole, name = self._whole, self._name
+        whole = self._whole
         if whole is None or not whole.clips:
             self.changed.emit()
             return
@@ -167,9 +166,7 @@ class CorpusBar(QWidget):
             from lingoscope.training.audit import audit
 
             clips = select(whole.clips, split=split, languages=languages)
-            chosen = Selection(
-                name, replace(whole, clips=tuple(clips)), target, tuple(by_label(clips, target))
-            )
+            chosen = Selection(replace(whole, clips=tuple(clips)), target, tuple(by_label(clips, target)))
             monitor.send(chosen)
             return replace(chosen, report=audit(clips, target=target, others=whole.clips, monitor=monitor))
 

@@ -18,7 +18,7 @@ from lingoscope_app.gui.train.recordings import LessonView
 from lingoscope_app.gui.train.runs import RunRow, outcome_text
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import Item, button, column, label, row, set_role
-from lingoscope_app.gui.widgets.panels import Card, scrolling
+from lingoscope_app.gui.widgets.panels import Card
 
 if TYPE_CHECKING:
     from lingoscope.training.lesson import Lesson
@@ -58,9 +58,7 @@ class TeachPage(QWidget):
         middle.setMaximumWidth(800)
         across = row(None, None, margins=16)
         across.insertWidget(1, middle, 100)
-        content = QWidget()
-        content.setLayout(across)
-        self.setLayout(column(scrolling(content)))
+        self.setLayout(across)
         for signal in (context.project_changed, context.project_edited):
             signal.connect(self._gather)
         queue.changed.connect(self._show_run)
@@ -174,7 +172,7 @@ class TeachPage(QWidget):
     def _describe(self) -> None:
         base, name = self._catalog.find(self.base.currentData()), display_name(self.language)
         if not (name and base and base.info):
-            self.known.setText("Anything goes: Welsh, cy, en-AU, or Valley dialect.")
+            self.known.setText("For example: Welsh, cy, en-AU, or Valley dialect.")
         elif self.language in base.info.labels:
             self.known.setText(f"{base.name} knows {name} already. Your recordings will adapt it.")
         else:
