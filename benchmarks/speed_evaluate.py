@@ -118,7 +118,7 @@ def _window(manifest: Path, rows: int) -> Iterator[Figure]:
         ):
             step(f"evaluating 20 clips repeated to {rows:,} rows", act)
         setup.set_plan("folds")
-        setup.set_models(["method gmm"])
+        setup.models.tick(["method gmm"])
         yield Figure("window: cancel while cross-validating", cancelling(), "s", at_most=1)
 
         storage.store(window.context.project, random_study(130, rows, (3.0, 1.0)))

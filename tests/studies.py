@@ -58,7 +58,7 @@ def random_study(languages, clips, skills=(3.0,), seed=0):
     return Study(tuple(evaluations))
 
 
-TINY = {"components": 2, "iterations": 2}
+TINY = {"components": 32, "iterations": 2}
 _VOICES = {"en": "english", "fr": "french", "ru": "russian"}
 
 

@@ -157,6 +157,8 @@ def _model_tables(evaluation: Evaluation, most: int | None = None) -> dict[str, 
         ),
         "speakers": tables.speakers_table(evaluation),
     }
+    if evaluation.target == "speaker":
+        del found["speakers"]
     return {name: table for name, table in found.items() if table.rows}
 
 

@@ -105,7 +105,9 @@ def _held_out(evaluation: Evaluation) -> Iterator[Note]:
     if not evaluation.retrained:
         yield Note("info", "Not trained again", f"{evaluation.model} is built in, so it was tested as it is.")
         return
-    unit = "speakers" if evaluation.unit == "speaker" else "recordings"
+    unit = f"{evaluation.unit}s"
+    if evaluation.unit == "speaker" and not (evaluation.unseen.all() and all(evaluation.speakers)):
+        unit = "speakers or recordings"
     yield Note(
         "info",
         "Cross-validation",

@@ -1,14 +1,16 @@
-"""Studies as versioned JSON in a project."""
+"""Studies in a project, as safetensors: the scores, and versioned JSON for the rest."""
 
-import base64
+import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import safetensors.numpy
 
+from lingoscope.arrays import Array
 from lingoscope.errors import LingoscopeError
 from lingoscope.evaluation.corrections import up_to_date
 from lingoscope.evaluation.evaluation import Evaluation
@@ -35,31 +37,50 @@ def stored_studies(project: Project) -> list[SavedResult]:
 
 def store(project: Project, study: Study) -> SavedResult:
     """Paths inside the project are kept relative to it, so that it can be moved."""
-    content = {
-        "format_version": FORMAT_VERSION,
-        "basis": asdict(study.basis) | {"corpus": _relative(study.basis.corpus, project.folder)},
-        "evaluations": [_packed(evaluation, project.folder) for evaluation in study.evaluations],
+    basis = asdict(study.basis) | {"corpus": _relative(study.basis.corpus, project.folder)}
+    parts = {
+        "study": _encoded({"format_version": FORMAT_VERSION, "models": len(study.names), "basis": basis})
     }
+    for number, test in enumerate(study.evaluations):
+        for key, evaluation in ((f"{number} test", test), (f"{number} training", test.training)):
+            if evaluation:
+                parts[key] = _encoded(_packed(evaluation, project.folder))
+                parts[f"{key} scores"] = np.ascontiguousarray(evaluation.log_scores)
     title = printable(study.title)
-    return project.results.add(
-        _KIND, title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 1]}…", content
-    )
+    name = title if len(title) <= _LONGEST_NAME else f"{title[: _LONGEST_NAME - 1]}…"
+    return project.results.add(_KIND, name, safetensors.numpy.save(parts))
 
 
 def load(project: Project, result_id: int) -> Study:
     """A stored study, with the labels that its clips have now."""
-    content, name = project.results.content(result_id), project.results.get(result_id).name
-    clip_of = cache(lambda path, *rest: Clip(project.folder / path, *rest))  # the models share their clips
+    name, folder = project.results.get(result_id).name, project.folder
+    clip_of = cache(lambda path, *rest: Clip(folder / path, *rest))  # the models share their clips
+
+    def evaluation(key: str) -> Evaluation:
+        return _unpacked(json.loads(parts[key].tobytes()), parts[f"{key} scores"], basis, folder, clip_of)
+
     try:
-        if content["format_version"] > FORMAT_VERSION:
+        parts = safetensors.numpy.load(project.results.content(result_id))
+        heading = json.loads(parts["study"].tobytes())
+        if heading["format_version"] > FORMAT_VERSION:
             raise LingoscopeError(f"“{name}” was saved by a later release: upgrade Lingoscope to open it.")
-        fields = content["basis"]
+        fields = heading["basis"]
         lists = {key: tuple(fields[key]) for key in ("skipped", "left_out")}
-        basis = Basis(**fields | lists | {"corpus": project.folder / fields["corpus"]})
-        study = Study(tuple(_unpacked(one, basis, project.folder, clip_of) for one in content["evaluations"]))
-        return up_to_date(project, study)
-    except (KeyError, TypeError, ValueError, IndexError) as error:
+        basis = Basis(**fields | lists | {"corpus": folder / fields["corpus"]})
+        evaluations = tuple(
+            replace(
+                evaluation(f"{n} test"),
+                training=evaluation(f"{n} training") if f"{n} training" in parts else None,
+            )
+            for n in range(heading["models"])
+        )
+        return up_to_date(project, Study(evaluations))
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, IndexError) as error:
         raise LingoscopeError(f"The result “{name}” is damaged: evaluate again.") from error
+
+
+def _encoded(fields: dict[str, Any]) -> Array:
+    return np.frombuffer(json.dumps(fields).encode(), np.uint8)
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -70,8 +91,6 @@ def _relative(path: Path, folder: Path) -> str:
 def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
     """Column by column, which is several times as small and quick as clip by clip."""
     outcomes = evaluation.outcomes
-    # In pieces, since one long call would keep the window's thread waiting.
-    pieces = np.array_split(evaluation.log_scores, len(outcomes) // 1000 + 1)
     return {name: getattr(evaluation, name) for name in _PLAIN_FIELDS} | {
         "candidates": evaluation.candidates,
         "source": evaluation.source and _relative(Path(evaluation.source), folder),
@@ -80,12 +99,12 @@ def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
         "clips": {name: [getattr(o.clip, name) for o in outcomes] for name in _CLIP_FIELDS},
         "answers": {name: [getattr(o, name) for o in outcomes] for name in _ANSWER_FIELDS},
         "timelines": [o.timeline and [(s.start, s.end, s.language) for s in o.timeline] for o in outcomes],
-        "log_scores": [base64.b64encode(piece.astype("<f4").tobytes()).decode() for piece in pieces],
-        "training": evaluation.training and _packed(evaluation.training, folder),
     }
 
 
-def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path, clip_of: Callable[..., Clip]) -> Evaluation:
+def _unpacked(
+    fields: dict[str, Any], scores: Array, basis: Basis, folder: Path, clip_of: Callable[..., Clip]
+) -> Evaluation:
     labels = zip(*(fields["clips"][name] for name in _CLIP_FIELDS), strict=True)
     answers = zip(*(fields["answers"][name] for name in _ANSWER_FIELDS), strict=True)
     outcomes = tuple(
@@ -100,7 +119,6 @@ def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path, clip_of: Calla
             fields["paths"], labels, answers, fields["timelines"], strict=True
         )
     )
-    scores = np.frombuffer(b"".join(map(base64.b64decode, fields["log_scores"])), "<f4")
     return Evaluation(
         **{name: fields[name] for name in _PLAIN_FIELDS},
         basis=basis,
@@ -109,5 +127,4 @@ def _unpacked(fields: dict[str, Any], basis: Basis, folder: Path, clip_of: Calla
         candidates=tuple(fields["candidates"]),
         outcomes=outcomes,
         log_scores=scores.reshape(len(outcomes), len(fields["candidates"])),
-        training=fields["training"] and _unpacked(fields["training"], basis, folder, clip_of),
     )

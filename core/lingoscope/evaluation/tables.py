@@ -39,8 +39,12 @@ def shown(value: Value) -> str:
     return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def span(interval: tuple[float, float], form: str = ".1%") -> str:
-    return " to ".join(shown(figure(end, form)) for end in interval)
+class Span(str):
+    """Two numbers, which line up as numbers do."""
+
+
+def span(interval: tuple[float, float], form: str = ".1%") -> Span:
+    return Span(" to ".join(shown(figure(end, form)) for end in interval))
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Table:
     clips: Sequence[Ints] = ()
 
     def is_text(self, column: int) -> bool:
-        return all(isinstance(row[column], str | None) for row in self.rows[:20])
+        return any(type(row[column]) is str for row in self.rows[:20])
 
     def csv(self) -> str:
         rows = ([float(value) if isinstance(value, Figure) else value for value in row] for row in self.rows)
@@ -101,7 +105,7 @@ def differences_table(study: Study) -> Table:
         ]
         for one in study.differences
     ]
-    headings = ["Models", "Accuracy gain", "95% interval", "p", "Verdict"]
+    headings = ["Models", "Gain", "95% interval", "p", "Verdict"]
     return Table("Differences", headings, rows, [one.clips for one in study.differences])
 
 

@@ -65,7 +65,7 @@ def normalised_chi_squared(counts: Ints) -> float:
 
 def worst_pairs(counts: Ints, most: int) -> list[tuple[int, int]]:
     """Up to `most` cells (truth, guess) off the diagonal: the fullest first, then the largest row share."""
-    wrong = counts * (1 - np.eye(*counts.shape, dtype=int))
+    wrong = np.triu(counts, 1) + np.tril(counts, -1)
     rows, columns = np.nonzero(wrong)
     order = np.lexsort((-row_shares(counts)[rows, columns], -wrong[rows, columns]))[:most]
     return [(int(rows[index]), int(columns[index])) for index in order]

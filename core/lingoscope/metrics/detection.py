@@ -42,7 +42,7 @@ def cllr(targets: Floats, others: Floats) -> float:
 
 def det_curve(targets: Floats, others: Floats) -> tuple[Floats, Floats]:
     """False-alarm and miss rates as the threshold rises through the target trials' ratios."""
-    thresholds = np.r_[np.unique(targets), np.inf]
+    thresholds: Floats = np.append(np.unique(targets), np.inf)
     misses = np.searchsorted(np.sort(targets), thresholds) / len(targets)
     return 1 - np.searchsorted(np.sort(others), thresholds) / len(others), misses
 

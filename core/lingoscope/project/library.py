@@ -1,15 +1,13 @@
 """A project's models and saved results."""
 
-import json
 import os
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from lingoscope.errors import UsageError
 from lingoscope.languages import tidy
 from lingoscope.methods.registry import BUILT_IN
-from lingoscope.project.database import ProjectError
 from lingoscope.project.names import checked_name, unused
 from lingoscope.project.records import LibraryModel, SavedResult
 from lingoscope.project.table import FileTable, Table
@@ -76,24 +74,16 @@ class Models(FileTable[LibraryModel]):
 class Results(Table[SavedResult]):
     _NAME = "results"
 
-    def add(self, kind: str, name: str, content: Any) -> SavedResult:
-        """Keep anything that JSON can hold."""
+    def add(self, kind: str, name: str, content: bytes) -> SavedResult:
         statement = "INSERT INTO results (kind, name, content) VALUES (?, ?, ?)"
-        return self.get(
-            self._database.run(statement, kind, checked_name(name, "result"), json.dumps(content))
-        )
-
-    def replace(self, result_id: int, content: Any) -> None:
-        self._database.run("UPDATE results SET content = ? WHERE id = ?", json.dumps(content), result_id)
+        return self.get(self._database.run(statement, kind, checked_name(name, "result"), content))
 
     def of_kind(self, kind: str) -> list[SavedResult]:
         return self._select("kind = ? AND NOT deleted", kind)
 
-    def content(self, result_id: int) -> Any:
-        try:
-            return json.loads(self._database.value("SELECT content FROM results WHERE id = ?", result_id))
-        except (TypeError, ValueError) as error:
-            raise ProjectError(f"The result “{self.get(result_id).name}” is damaged.") from error
+    def content(self, result_id: int) -> bytes:
+        query = "SELECT CAST(content AS BLOB) FROM results WHERE id = ?"
+        return bytes(self._database.value(query, self.get(result_id).id))
 
     def erase_deleted(self) -> None:
         self._database.run("DELETE FROM results WHERE deleted")

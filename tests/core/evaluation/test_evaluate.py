@@ -20,7 +20,7 @@ from lingoscope.project.project import Project
 from lingoscope.segments import Clip
 from lingoscope.training.corpora import open_corpus
 from tests.sounds import RATE, save, silence, speech
-from tests.studies import TINY
+from tests.studies import TINY, random_study
 
 RECIPE = Recipe("gmm", TINY)
 
@@ -183,17 +183,12 @@ def test_a_projects_own_label_changes_and_its_results_move_with_it(manifest, gmm
     assert evaluation.source == str(moved.models.all()[0].path)
 
 
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"format_version": 99}, "upgrade"),
-        ({"evaluations": [{}]}, "damaged"),
-        ({"evaluations": []}, "damaged"),
-    ],
-)
-def test_a_damaged_or_newer_result_is_refused(manifest, gmm, tmp_path, change, message):
+def test_a_damaged_or_newer_result_is_refused(tmp_path, monkeypatch):
     project = Project.create(tmp_path)
-    saved = storage.store(project, lingoscope.compare(manifest, [gmm], languages="ru"))
-    project.results.replace(saved.id, project.results.content(saved.id) | change)
-    with pytest.raises(LingoscopeError, match=message):
+    saved = storage.store(project, random_study(2, 8))
+    cut = project.results.add(saved.kind, "cut short", project.results.content(saved.id)[:-9])
+    with pytest.raises(LingoscopeError, match="“cut short” is damaged"):
+        storage.load(project, cut.id)
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    with pytest.raises(LingoscopeError, match="upgrade"):
         storage.load(project, saved.id)

@@ -230,5 +230,5 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
     assert [label.id for label in editor.redo().removed] == [1]
     assert [(model.name, model.path.name) for model in project.models.all()] == [("Mine", "Mine.lingomodel")]
     (result,) = project.results.of_kind("example")
-    assert project.results.content(result.id) == {"counts": [1, 2]}
+    assert project.results.content(result.id) == b'{"counts": [1, 2]}'
     assert project.setting("languages") == ["en", "es"]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QImageWriter, QPainter, QPen
 
 from lingoscope.evaluation.charts.canvas import Anchor, Box, Chart, Palette, Point, Selection
 from lingoscope.tables import printable
@@ -85,5 +85,5 @@ def png(chart: Chart) -> bytes:
         painter.scale(scale, scale)
         chart.draw_whole(PainterCanvas(painter, Palette()))
     buffer = QBuffer()
-    image.save(buffer, "PNG")
+    QImageWriter(buffer, b"png").write(image)
     return bytes(buffer.data().data())

@@ -1,7 +1,7 @@
 """The middle of the workspace: the headline figures, and a tab for each way of looking at a study."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QTabWidget, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTabWidget, QWidget
 
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
@@ -50,7 +50,7 @@ class Results(Frame):
             TableView("Speakers", sortable=True),
         )
         self.differences, self._skipped = (
-            TableView("Differences", number_width=104),
+            TableView("Differences", number_width=62),
             TableView("Skipped rows"),
         )
         self.charts = [ChartView() for _ in range(4)]
@@ -104,6 +104,11 @@ class Results(Frame):
         ):
             view.set_table(table)
         self._skipped.setVisible(bool(sheet.skipped.rows))
+        self.differences.setColumnWidth(2, 136)
+        self.differences.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.ResizeToContents)
+        if pairs > 1:
+            with QSignalBlocker(self.differences):
+                self.differences.selectRow(self._pair)
         self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 32)
         self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)

@@ -5,26 +5,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem, QSpinBox
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox
 
 from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, counted
 from lingoscope.evaluation.contenders import Recipe, needs_cross_validation, shared_languages
 from lingoscope.evaluation.cross_validation import MAX_FOLDS
-from lingoscope.methods.registry import METHODS
 from lingoscope.progress import Monitor
-from lingoscope.project.names import unused
 from lingoscope.training.corpora import open_corpus
+from lingoscope_app.gui.evaluate.model_list import ModelList
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import button, column, label, row, set_role, tooltip
+from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, set_role, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser, Segmented
-from lingoscope_app.gui.widgets.panels import JobProgress, Panel
+from lingoscope_app.gui.widgets.panels import JobProgress, Panel, scrolling
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-_KEY = Qt.ItemDataRole.UserRole
-_METHOD = "method "
 _SETTING = "evaluate/corpus"
 
 
@@ -70,9 +67,7 @@ class Setup(Panel):
         self.languages = LanguageChooser("Languages to test, and to choose among")
         self.shared_button = button("Shared", self.choose_shared_languages)
         self.shared_button.setToolTip("Only the corpus's languages that every ticked model knows")
-        self.models = QListWidget()
-        self.models.setAccessibleName("Models to evaluate")
-        self.models.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.models = ModelList(context, after=self.shared_button)
         self.training = QCheckBox("Also score training clips")
         self.training.setAccessibleName(self.training.text())
         self.training.setChecked(True)
@@ -84,13 +79,15 @@ class Setup(Panel):
         )
         for layout in (rows, languages):
             layout.setStretch(0, 1)
+        add = icon_button("add", "Add a model file", self.models.add_file)
         super().__init__(
             "left",
             column(label("Corpus", "heading"), self.corpus, self.summary, spacing=6),
             column(self.plan, rows, spacing=6),
             4,
-            column(label("Models", "heading"), self.models, spacing=6),
             column(label("Languages", "heading"), languages, spacing=6),
+            4,
+            column(row(label("Models", "heading"), None, add), scrolling(self.models), spacing=2),
             self.training,
             self.run_button,
             self.progress,
@@ -98,12 +95,10 @@ class Setup(Panel):
         self.setFixedWidth(264)
         self._path: Path | None = None
         self._contents: _Contents | None = None
-        self._ticked = {"fast"}
         self._to_suit: Sequence[str] = ()
         self.corpus.activated.connect(self._pick_corpus)
         self.plan.changed.connect(self._follow_plan)
-        self.models.itemChanged.connect(self._note_tick)
-        context.models_changed.connect(self._fill_models)
+        self.models.changed.connect(self.changed)
         self._follow_plan()
         last = str(context.settings.value(_SETTING, ""))
         self.set_corpus(Path(last) if last and Path(last).exists() else None)
@@ -111,13 +106,7 @@ class Setup(Panel):
     @property
     def request(self) -> Request | None:
         """None until there are clips and a model."""
-        items = (self.models.item(number) for number in range(self.models.count()))
-        keys = {item.text(): item.data(_KEY) for item in items if item.data(_KEY) in self._ticked}
-        models = {
-            name: Recipe(key.removeprefix(_METHOD)) if key.startswith(_METHOD) else key
-            for name, key in keys.items()
-        }
-        if not models or not self._contents:
+        if not (models := self.models.chosen) or not self._contents:
             return None
         folds = self.folds.value() if self.plan.value == "folds" else None
         return Request(
@@ -131,7 +120,7 @@ class Setup(Panel):
 
     def prepare(self, models: Sequence[str], path: Path | None) -> None:
         """Set up a fair test: of the languages that the models share, cross-validated if need be."""
-        self.set_models(list(models))
+        self.models.tick(models)
         self.set_corpus(path, models)
 
     def set_corpus(self, path: Path | None, to_suit: Sequence[str] = ()) -> None:
@@ -176,18 +165,6 @@ class Setup(Panel):
         filters = "Manifests (*.csv *.tsv *.txt);;All files (*)"
         self.set_corpus(dialogs.choose_file(self, "Choose a manifest", filters) or self._path)
 
-    def add_model_file(self) -> None:
-        if path := dialogs.choose_file(
-            self, "Choose a model", "Lingoscope models (*.lingomodel);;All files (*)"
-        ):
-            self.set_models([*self._ticked, str(path)])
-
-    def set_models(self, keys: list[str]) -> None:
-        self._ticked = set(keys)
-        for key in keys:
-            self._context.models.add_file(key)
-        self._fill_models()
-
     def set_plan(self, plan: str) -> None:
         self.plan.set_value(plan)
         self._follow_plan()
@@ -224,7 +201,7 @@ class Setup(Panel):
     def _follow_plan(self) -> None:
         self.folds.setVisible(self.plan.value == "folds")
         self._fill_splits(None)
-        self._fill_models()
+        self.models.offer_methods(self.plan.value == "folds")
 
     def _fill_splits(self, wanted: str | None) -> None:
         self.split.clear()
@@ -236,27 +213,6 @@ class Setup(Panel):
             max(self.split.findData(wanted or ("train" if self.plan.value == "folds" else "test")), 0)
         )
         self.split.setEnabled(self.split.count() > 1)
-
-    def _fill_models(self) -> None:
-        choices = [(choice.key, choice.name, choice.summary) for choice in self._context.models.choices()]
-        if self.plan.value == "folds":
-            choices += [(_METHOD + name, f"New {name}", method.summary) for name, method in METHODS.items()]
-        self.models.clear()
-        names: set[str] = set()
-        for key, name, summary in choices:
-            item = QListWidgetItem(unused(name, names.__contains__))
-            names.add(item.text())
-            item.setData(_KEY, key)
-            item.setSizeHint(QSize(0, 26))
-            item.setToolTip(tooltip(summary))
-            item.setCheckState(Qt.CheckState.Checked if key in self._ticked else Qt.CheckState.Unchecked)
-            self.models.addItem(item)
-        self.changed.emit()
-
-    def _note_tick(self, item: QListWidgetItem) -> None:
-        ticked = item.checkState() == Qt.CheckState.Checked
-        (self._ticked.add if ticked else self._ticked.discard)(item.data(_KEY))
-        self.changed.emit()
 
 
 def _contents(corpus: Corpus, heard: bool) -> _Contents:

@@ -65,7 +65,7 @@ class EvaluateWorkspace(Workspace):
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
         if all(path.suffix == SUFFIX for path in paths):
-            self.setup.set_models([str(path) for path in paths])
+            self.setup.models.tick(map(str, paths))
         elif len(paths) == 1 and (
             paths[0].is_dir() or paths[0].suffix.lower() in (".csv", ".tsv", ".txt", ".scp")
         ):
@@ -100,7 +100,7 @@ class EvaluateWorkspace(Workspace):
                 "delete-result", "File", "Delete this result", self._delete, icon="trash", section="export"
             ),
             Action("evaluate-models", "Model", "Evaluate", self.run, ("Ctrl+Return", "Ctrl+Enter")),
-            Action("add-model", "Model", "Add a model file…", setup.add_model_file),
+            Action("add-model", "Model", "Add a model file…", setup.models.add_file),
             Action("play-clip", "Play", "Play the clip", lambda: self.commands.play(), "Space"),
             Action("open-clip", "View", "Open the clip in Identify", lambda: self.commands.open(), "Ctrl+I"),
             Action(

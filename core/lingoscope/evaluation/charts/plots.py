@@ -52,7 +52,7 @@ def _axes(
         canvas.text((x + 14, y), name, palette.text)
         x += text_width(name, 11) + 26
     top = y + (18 if len(legend) > 1 else 2)
-    frame = _Frame(Box(box.x + 54, top, box.width - 70, max(box.bottom - 44 - top, 1)))
+    frame = _Frame(Box(box.x + 54, top, box.width - 70, max(box.bottom - 46 - top, 1)))
     for place, text in y_ticks.items():
         canvas.line([frame.at(0, place), frame.at(1, place)], palette.grid)
         canvas.text((frame.box.x - 6, frame.at(0, place)[1]), text, palette.muted, anchor="end")

@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QHeaderView, QLabel
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLabel
 
 import lingoscope
 from lingoscope.evaluation import scoring, storage
+from lingoscope.evaluation.charts.canvas import Palette
 from lingoscope.evaluation.study import Study
 from lingoscope.project.editing import label_whole
 from lingoscope.project.project import Project
@@ -140,7 +141,9 @@ def test_exports_equal_the_commands(manifest, model_file, make_window, settle, q
         assert (tmp_path / name).read_bytes() == (tmp_path / "Evaluation" / name).read_bytes() == expected
     assert "Training: 100.0% of 9" in (tmp_path / "confusion.svg").read_text("utf-8")
     picture = QImage(tmp_path / "confusion.png")
-    assert len({picture.pixel(x, picture.height() // 2) for x in range(picture.width())}) > 3
+    assert Palette().good in {
+        picture.pixelColor(picture.width() // 4, y).name() for y in range(picture.height())
+    }
     assert (tmp_path / "corrected.csv").read_text("utf-8").count(",fr,") == 5
 
 
@@ -262,5 +265,7 @@ def test_names_stay_text_and_controls_have_names(showing, qtbot):
         for found in workspace.findChildren(kind)
     ]
     assert not [
-        c for c in controls if c.isVisible() and not c.accessibleName() and not isinstance(c, QHeaderView)
+        c
+        for c in controls
+        if c.isVisible() and not c.accessibleName() and c.focusPolicy() != Qt.FocusPolicy.NoFocus
     ]

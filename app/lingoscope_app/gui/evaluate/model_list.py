@@ -1,0 +1,90 @@
+"""The models to tick, and for cross-validation the methods too."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from lingoscope.evaluation.contenders import Recipe
+from lingoscope.methods.registry import METHODS
+from lingoscope.project.names import unused
+from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.basics import column, literal, tooltip
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+METHOD_PREFIX = "method "
+
+
+class ModelList(QWidget):
+    """A key is a model's, or `METHOD_PREFIX` and a method's name. `after` precedes it in the Tab order."""
+
+    changed = Signal()
+
+    def __init__(self, context: "AppContext", after: QWidget) -> None:
+        super().__init__()
+        self._context, self._after = context, after
+        self._ticked = {"fast"}
+        self._with_methods = False
+        self.boxes: dict[str, QCheckBox] = {}
+        self._rows = column(spacing=10)
+        self.setLayout(column(self._rows, None, margins=(0, 4, 0, 0)))
+        context.models_changed.connect(self._fill)
+
+    @property
+    def chosen(self) -> dict[str, str | Recipe]:
+        """By name."""
+        return {
+            box.accessibleName(): Recipe(key.removeprefix(METHOD_PREFIX))
+            if key.startswith(METHOD_PREFIX)
+            else key
+            for key, box in self.boxes.items()
+            if box.isChecked()
+        }
+
+    def tick(self, keys: Iterable[str]) -> None:
+        self._ticked = set(keys)
+        for key in self._ticked:
+            self._context.models.add_file(key)
+        self._fill()
+
+    def add_file(self) -> None:
+        if path := dialogs.choose_file(
+            self, "Choose a model", "Lingoscope models (*.lingomodel);;All files (*)"
+        ):
+            self.tick([*self._ticked, str(path)])
+
+    def offer_methods(self, offered: bool) -> None:
+        self._with_methods = offered
+        self._fill()
+
+    def _fill(self) -> None:
+        choices = [(choice.key, choice.name, choice.summary) for choice in self._context.models.choices()]
+        if self._with_methods:
+            choices += [
+                (METHOD_PREFIX + name, f"New {name}", method.summary) for name, method in METHODS.items()
+            ]
+        for box in self.boxes.values():
+            box.hide()
+            box.deleteLater()
+        self.boxes, previous = {}, self._after
+        names: set[str] = set()
+        for key, name, summary in choices:
+            names.add(name := unused(name, names.__contains__))
+            box = self.boxes[key] = QCheckBox(literal(name))
+            box.setAccessibleName(name)
+            box.setToolTip(tooltip(f"{name}\n{summary}"))
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            box.setChecked(key in self._ticked)
+            box.toggled.connect(partial(self._note_tick, key))
+            self._rows.addWidget(box)
+            QWidget.setTabOrder(previous, box)
+            previous = box
+        self.changed.emit()
+
+    def _note_tick(self, key: str, ticked: bool) -> None:
+        (self._ticked.add if ticked else self._ticked.discard)(key)
+        self.changed.emit()
