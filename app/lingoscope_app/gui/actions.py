@@ -95,7 +95,8 @@ class ActionTable(QObject):
                 sections.setdefault(row.section, []).append((submenu, action))
         submenus = {"": menu}
         for name in sorted(sections, key=lambda name: name in _LAST_SECTIONS):
-            menu.addSeparator()
+            if sections[name] and menu.actions():
+                menu.addSeparator()
             for submenu, action in sections[name]:
                 if submenu not in submenus:
                     submenus[submenu] = menu.addMenu(submenu)

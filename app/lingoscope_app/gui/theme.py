@@ -91,6 +91,7 @@ class Theme(QObject):
         self.mode = "system"
         self.dark = self._system_is_dark()
         self._slots = dict(_USUAL_SLOTS)
+        self._lately: list[str] = []
         self._icons: dict[tuple[str, str], QIcon] = {}
         self._wearers: weakref.WeakKeyDictionary[QAction | QAbstractButton, tuple[str, str]] = (
             weakref.WeakKeyDictionary()
@@ -115,12 +116,19 @@ class Theme(QObject):
         return QColor(_LANGUAGE_COLORS[self._slot(label)][self.dark])
 
     def show_together(self, labels: Iterable[str]) -> None:
-        """Give the first twelve of `labels` different colours. Where two clash, the later one moves."""
-        shown = list(dict.fromkeys(labels))[: len(_LANGUAGE_COLORS)]
-        slots = [self._slot(label) for label in shown]
-        free = [slot for slot in range(len(_LANGUAGE_COLORS)) if slot not in slots]
-        clashing = [label for index, label in enumerate(shown) if slots[index] in slots[:index]]
+        """Give the first twelve of `labels` different colours, also from those shown lately if there is room.
+
+        In a clash, a language keeps its usual colour, or else the colour that it was last seen in.
+        """
+        shown = list(dict.fromkeys([*labels, *self._lately]))[: len(_LANGUAGE_COLORS)]
+        order = sorted(
+            shown, key=lambda each: (_USUAL_SLOTS.get(each) != self._slot(each), each not in self._lately)
+        )
+        slots = [self._slot(label) for label in order]
+        free = [slot for slot in reversed(range(len(_LANGUAGE_COLORS))) if slot not in slots]
+        clashing = [label for index, label in enumerate(order) if slots[index] in slots[:index]]
         self._slots.update(zip(clashing, free, strict=False))
+        self._lately = shown
         if clashing:
             self.recolored.emit()
             for window in QApplication.topLevelWidgets():

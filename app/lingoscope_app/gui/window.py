@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.resize(1280, 720)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self.show_workspace(first)
+        self.show_workspace(first).setFocus()
 
     @property
     def current(self) -> Workspace:
@@ -126,7 +126,10 @@ class MainWindow(QMainWindow):
         self.menus = {title: self.menu_bar.addMenu(f"&{title}") for title in MENUS}
         for title, menu in self.menus.items():
             menu.aboutToShow.connect(partial(self.context.actions.fill, menu, title))
-        self.context.actions.changed.connect(self._show_used_menus)
+            menu.menuAction().setVisible(False)
+        self._menu_timer = QTimer(self, singleShot=True)
+        self._menu_timer.timeout.connect(self._fill_menus)
+        self.context.actions.changed.connect(self._empty_menus)
         self.switcher = Segmented("Workspace", WORKSPACES, _ICONS)
         self.switcher.changed.connect(self.show_workspace)
         self.progress = JobProgress()
@@ -173,10 +176,18 @@ class MainWindow(QMainWindow):
         self.context.settings.setValue("theme", mode)
         theme().set_mode(mode)
 
-    def _show_used_menus(self) -> None:
-        used = {entry.menu.partition("/")[0] for entry, _ in self.context.actions.available()}
+    def _empty_menus(self) -> None:
+        """At once, because an action's key works for as long as it is in a menu, its owner hidden or not."""
+        for menu in self.menus.values():
+            if not menu.isVisible():
+                menu.clear()
+        self._menu_timer.start()
+
+    def _fill_menus(self) -> None:
         for title, menu in self.menus.items():
-            menu.menuAction().setVisible(title in used)
+            if not menu.isVisible():
+                self.context.actions.fill(menu, title)
+                menu.menuAction().setVisible(bool(menu.actions()))
 
     def _watch_work(self) -> None:
         if not self._progress_timer.isActive():

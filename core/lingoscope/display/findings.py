@@ -6,25 +6,36 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from lingoscope.analysis.gathering import join_pieces
 from lingoscope.analysis.pipeline import Analysis, analyse
-from lingoscope.arrays import Floats
+from lingoscope.arrays import Floats, runs
+from lingoscope.audio.decode import AudioFile
 from lingoscope.decision.verdict import Channel, decide
 from lingoscope.display.likelihoods import CurveSet, curve_set
+from lingoscope.evidence import Evidence
 from lingoscope.methods.model import Model
 from lingoscope.progress import Monitor
 
+LONGEST_DETAILED_SECONDS = 5400
+_POOLED_ROWS = 10_000
 _SHORTEST_INTERVAL = 0.25
 _INTERVAL_PER_COST = 20  # so that interim findings take a twentieth of the time at most
 
 
 @dataclass(frozen=True)
 class Findings:
-    """`speech` has spans (spans, 2) by channel, or under None where the channels are as one."""
+    """`speech` has spans (spans, 2) by channel, or under None where the channels are as one.
+
+    So that memory stays flat, a very long recording is not `detailed`: its result comes from all the
+    evidence, but what is kept of that is pooled, good only for curves.
+    """
 
     analysis: Analysis
     speech: dict[int | None, Floats]
     curves: CurveSet
+    detailed: bool = True
 
     @classmethod
     def of(cls, analysis: Analysis, wanted: Sequence[str] = ()) -> "Findings":
@@ -34,7 +45,7 @@ class Findings:
         return cls(analysis, speech, curve_set(channels, analysis.calibration, analysis.candidates, wanted))
 
     def among(self, candidates: tuple[str, ...], wanted: Sequence[str] = ()) -> "Findings":
-        """The findings for other candidates, without listening again."""
+        """Detailed findings for other candidates, without listening again."""
         old, result = self.analysis, self.analysis.result
         decided = decide(result.path, result.duration or 0, old.channels, old.calibration, candidates)
         return self.of(
@@ -51,20 +62,41 @@ def find(
     monitor: Monitor,
 ) -> Findings:
     """Analyse a recording, and meanwhile give `on_interim` the findings on what has been heard."""
+    file = AudioFile(path)
+    seconds, calibration = file.expected_seconds or 0, model.info.calibration
+    detailed = seconds <= LONGEST_DETAILED_SECONDS
     pieces: dict[int, list[Channel]] = defaultdict(list)
     due = 0.0
 
+    def channels() -> tuple[Channel, ...]:
+        for own in pieces.values():
+            own[:] = [join_pieces(own)]
+        return tuple(pieces[index][0] for index in sorted(pieces))
+
     def note(piece: Channel) -> None:
         nonlocal due
-        pieces[piece.index].append(piece)
+        kept = piece if detailed else replace(piece, evidence=pooled(piece.evidence, seconds / _POOLED_ROWS))
+        pieces[piece.index].append(kept)
         if (started := time.monotonic()) >= due:
-            channels = tuple(join_pieces(pieces[index]) for index in sorted(pieces))
-            heard = max(float(channel.speech.spans()[-1, 1]) for channel in channels)
-            calibration = model.info.calibration
-            result = decide(os.fspath(path), heard, channels, calibration, candidates)
-            on_interim(Findings.of(Analysis(result, channels, calibration, candidates), wanted))
+            heard = channels()
+            until = max(float(channel.speech.spans()[-1, 1]) for channel in heard)
+            result = decide(file.name, until, heard, calibration, candidates)
+            on_interim(Findings.of(Analysis(result, heard, calibration, candidates), wanted))
             due = started + max(_SHORTEST_INTERVAL, _INTERVAL_PER_COST * (time.monotonic() - started))
 
-    analysis = analyse(path, model=model, languages=candidates, on_evidence=note, monitor=monitor)
-    pieces.clear()
-    return Findings.of(analysis, wanted)
+    whole = analyse(
+        file, model=model, languages=candidates, workings=False, on_evidence=note, monitor=monitor
+    )
+    return replace(Findings.of(replace(whole, channels=channels()), wanted), detailed=detailed)
+
+
+def pooled(evidence: Evidence, seconds: float) -> Evidence:
+    """The same totals in rows of about `seconds` of speech, without tracks."""
+    if not len(evidence):
+        return evidence.rows(slice(None))
+    first, end = runs((np.cumsum(evidence.weight) - evidence.weight) // seconds)
+    weights = np.add.reduceat(evidence.weight, first)
+    totals = np.add.reduceat(evidence.weight[:, None] * evidence.scores, first)
+    scores = (totals / np.maximum(weights, 1e-9)[:, None]).astype(np.float32)
+    parts = {name: pooled(part, seconds) for name, part in evidence.parts.items()}
+    return Evidence(evidence.labels, evidence.start[first], evidence.end[end - 1], weights, scores, parts)

@@ -7,19 +7,21 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.analysis.batch import identify
+from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
 from lingoscope.methods.model import Model
 from lingoscope_app.gui.identify.choice import Listener
+from lingoscope_app.gui.identify.insides import Insides
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.bands import BandsLane
 from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, row
 from lingoscope_app.gui.widgets.installer import Installer
 from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
-from lingoscope_app.gui.workings import Workings, view_class
 from lingoscope_app.gui.workspace import ClipRequest
 
 if TYPE_CHECKING:
@@ -45,7 +47,6 @@ class RecordingView(QWidget):
         self._listener: Listener | None = None
         self._model: Model | None = None
         self._drawn = False
-        self._workings: dict[type[Workings], Workings] = {}
         self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
         self._head_start.timeout.connect(self._begin)
 
@@ -74,9 +75,9 @@ class RecordingView(QWidget):
             "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
         )
         self._hint.setContentsMargins(4, 0, 4, 0)
-        self._panels = column(spacing=10)
+        self.insides = Insides(context, self.stack)
         cards = QWidget()
-        parts = (self._install_card, self.verdict, self._warning, self.selection, self._hint, self._panels)
+        parts = (self._install_card, self.verdict, self._warning, self.selection, self._hint, self.insides)
         cards.setLayout(column(*parts, None, spacing=10, margins=12))
         side = Panel("right", scrolling(cards))
         side.body.setContentsMargins(0, 0, 0, 0)
@@ -99,7 +100,8 @@ class RecordingView(QWidget):
         old, self._listener = self._listener, listener
         if listener == old:
             return
-        if listener and old and listener.key == old.key and self.findings and self._model and self.request:
+        reusable = listener and old and listener.key == old.key and self.findings and self.findings.detailed
+        if reusable and listener and self.findings and self._model and self.request:
             findings, model, wanted = self.findings, self._model, self.request.compare
             self._context.jobs.start(
                 lambda _: (model, findings.among(listener.candidates, wanted)),
@@ -177,7 +179,7 @@ class RecordingView(QWidget):
         if not (path and listener and usable and stretch):
             return
 
-        def work(monitor: JobMonitor) -> object:
+        def work(monitor: JobMonitor) -> Result:
             model = self._context.models.load(listener.key, monitor)
             start, end = stretch
             return identify(
@@ -206,7 +208,7 @@ class RecordingView(QWidget):
         self.timeline.set_segments(())
         self.curves.set_curves({})
         self._set_placeholder("")
-        self._show_workings()
+        self.insides.prepare(self._listener.method if self._listener else "")
         self.judged.emit()
 
     def _stopped(self, title: str, text: str, role: str) -> None:
@@ -216,6 +218,7 @@ class RecordingView(QWidget):
     def _show(self, findings: Findings, *, final: bool) -> None:
         result = findings.analysis.result
         self.verdict.show_result(result, final=final)
+        theme().show_together(label for curves in findings.curves.values() for label in curves.labels)
         self.stack.waveform.set_speech(findings.speech, result.segments)
         self.timeline.set_segments(result.segments)
         self.curves.set_curves(findings.curves)
@@ -225,29 +228,13 @@ class RecordingView(QWidget):
         self._model, self.findings = outcome
         self._show(self.findings, final=True)
         self._warning.say(self.findings.analysis.result.warning, "warning")
-        self._show_workings()
+        if self.findings.detailed:
+            self.insides.show_analysis(self._model, self.findings.analysis)
+        else:
+            self.insides.prepare("")
         self.judged.emit()
 
     def _set_placeholder(self, text: str) -> None:
         for lane in (self.timeline, self.curves):
             lane.placeholder = text
             lane.redraw()
-
-    def _show_workings(self) -> None:
-        """Lanes stay in place from file to file, for as long as the method is the same."""
-        kind = view_class(self._listener.method) if self._listener else None
-        if kind and kind not in self._workings:
-            made = self._workings[kind] = kind(self._context, self.axis)
-            made.setParent(self)
-            for lane in reversed(made.lanes):
-                self.stack.add_lane(lane, after="bands")
-            if made.panel:
-                self._panels.addWidget(made.panel)
-        for each, view in self._workings.items():
-            shown = self.findings.analysis if each is kind and self.findings else None
-            for lane in view.lanes:
-                self.stack.set_available(lane, each is kind)
-            if view.panel:
-                view.panel.setVisible(shown is not None)
-            if self._model:
-                view.show_analysis(self._model, shown)

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 _WELCOME = (
     "Which language is it?",
     "Drop a recording here to see its language and the evidence for it, or a folder to go through many. "
-    "Audio and video in any usual form will do, and nothing leaves this computer.",
+    "Nothing leaves this computer.",
 )
 
 
@@ -50,6 +50,7 @@ class IdentifyWorkspace(Workspace):
         super().__init__(context)
         self._recording: RecordingView | None = None
         self._archive: ArchiveView | None = None
+        self._waiting: list[Path] = []
         self._recent_actions: dict[str, QAction] = {}
         self.files, self.choice = FileList(), ListenerChoice(context)
         self.model_chooser, self.language_chooser = self.choice.models, self.choice.languages
@@ -99,7 +100,6 @@ class IdentifyWorkspace(Workspace):
             self._archive = ArchiveView(self.context)
             self._archive.opened.connect(lambda path: self.open_clip(ClipRequest(path)))
             self.pages.addWidget(self._archive)
-            self._pass_on_choice()
         return self._archive
 
     @property
@@ -114,8 +114,8 @@ class IdentifyWorkspace(Workspace):
             else:
                 self.open_clip(ClipRequest(paths[0]), remember=True)
         elif paths:
+            self._waiting += paths
             self._show_page("archive")
-            self._with_model(partial(self.archive.add_paths, paths))
         return True
 
     def open_clip(self, request: ClipRequest, *, remember: bool = False) -> None:
@@ -126,6 +126,8 @@ class IdentifyWorkspace(Workspace):
             self.language_chooser.set_chosen(request.languages)
         self.files.show_open(request.path, remember=remember)
         self._show_page("recording")
+        if not self.files.hasFocus():
+            self.recording.stack.setFocus()
 
     def warm_up(self) -> None:
         key = self.model_chooser.key
@@ -207,23 +209,23 @@ class IdentifyWorkspace(Workspace):
         if folder := dialogs.choose_folder(self, "Open a folder of recordings"):
             self.open_paths([folder])
 
-    def _with_model(self, then: partial[None]) -> None:
-        def go_on() -> None:
-            if self.choice.listener and self.choice.listener.needs_install:
-                self.choice.look_again()
-            then()
-
-        self.context.models.when_installed(self.model_chooser.key, go_on)
-
     def _pass_on_choice(self) -> None:
-        listener = self.choice.listener
         if self._recording:
-            self._recording.set_listener(listener)
-        if self._archive and listener and listener.ready:
+            self._recording.set_listener(self.choice.listener)
+        self._feed_archive()
+
+    def _feed_archive(self) -> None:
+        """Paths wait until the chosen model can be used."""
+        if not (self._archive and (listener := self.choice.listener)):
+            return
+        if listener.ready:
             self._archive.set_model(listener.key, self.language_chooser.chosen)
-        elif listener and listener.problem and self.pages.currentWidget() is not self._recording:
+            waiting, self._waiting = self._waiting, []
+            if waiting:
+                self._archive.add_paths(waiting)
+        elif self.page_switch.value == "archive" and listener.problem:
             self.context.notify(listener.problem, "danger")
-        elif listener and self._archive and self.pages.currentWidget() is self._archive:
+        elif self.page_switch.value == "archive":
             self.context.models.when_installed(listener.key, self.choice.look_again)
 
     def _show_page(self, name: str) -> None:
@@ -234,7 +236,10 @@ class IdentifyWorkspace(Workspace):
         self.commands["close"].setEnabled(opened is not None)
         for widget in (self.title, self.details, self.export_button):
             widget.setVisible(self.pages.currentWidget() is opened)
+        self.commands["sidebar"].setEnabled(name != "archive")
         self._describe()
+        if name == "archive":
+            self._feed_archive()
 
     def _set_sidebar(self, shown: bool) -> None:
         self.context.settings.setValue("identify/sidebar", "shown" if shown else "hidden")

@@ -1,11 +1,12 @@
 """One lane: a header, a gutter with the vertical scale, and a canvas on the time axis."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLineF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.theme import faded, font, theme
@@ -51,6 +52,10 @@ def steer(axis: TimeAxis, event: QWheelEvent, pointed: float) -> None:
         axis.scroll(-0.1 * notches * axis.span)
 
 
+def _fit(choice: QComboBox, text: str) -> None:
+    choice.setFixedWidth(QFontMetrics(font(11)).horizontalAdvance(text) + 30)
+
+
 class Lane(QWidget):
     """Subclass this and override `paint`. `height` is the canvas's at first, or always if `fixed`."""
 
@@ -93,6 +98,9 @@ class Lane(QWidget):
 
     def add_control(self, control: QWidget) -> None:
         self._controls.addWidget(control)
+        if isinstance(control, QComboBox):
+            control.currentTextChanged.connect(partial(_fit, control))
+            _fit(control, control.currentText())
 
     def redraw(self) -> None:
         self.canvas.stale = True

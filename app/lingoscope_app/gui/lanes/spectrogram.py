@@ -29,7 +29,7 @@ _COLOR_MAPS = {
     "magma": (_MAGMA, _MAGMA),
     "viridis": (_VIRIDIS, _VIRIDIS),
 }
-_HEADROOM_DB = -6
+_HEADROOM_DB = {"wide": 2, "narrow": -2}
 
 
 @lru_cache(8)
@@ -48,7 +48,7 @@ class SpectrogramLane(SoundLane):
         ranges = {f"{khz}000": f"To {khz} kHz" for khz in (2, 4, 5, 8, 12)} | {"inf": "All frequencies"}
         self.frequencies = RememberedChoice("Frequency range", ranges, "8000")
         depths = {str(depth): f"{depth} dB" for depth in (40, 50, 60, 70, 90)}
-        self.depth = RememberedChoice("Dynamic range", depths, "60")
+        self.depth = RememberedChoice("Dynamic range", depths, "50")
         self.color_map = RememberedChoice("Colour map", {name: name.title() for name in _COLOR_MAPS})
         for control in (self.band, self.frequencies):
             control.currentIndexChanged.connect(self._analyse_anew)
@@ -63,7 +63,11 @@ class SpectrogramLane(SoundLane):
 
     def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
         stops = _COLOR_MAPS[self.color_map.currentData()][theme().dark]
-        table = _color_table(stops, round(sound.loud_decibels) + _HEADROOM_DB, int(self.depth.currentData()))
+        table = _color_table(
+            stops,
+            round(sound.loud_decibels) + _HEADROOM_DB[self.analysis.band],
+            int(self.depth.currentData()),
+        )
         left, right = view.x(columns.start), view.x(columns.start + columns.step * columns.values.shape[1])
         image = indexed_image(columns.values[::-1], table).scaled(
             max(round((right - left) * view.ratio), 1),

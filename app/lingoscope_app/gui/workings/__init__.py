@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # By method, as "module:Class" in this package.
 VIEWS: dict[str, str] = {
+    **dict.fromkeys(("hmm", "gmm", "trigram", "hmm+trigram", "gmm+trigram"), "states:StatesView"),
     "vote": "votes:VotesView",
     "recurrent": "votes:VotesView",
 }

@@ -1,0 +1,56 @@
+"""The lanes and panel that show a method's workings, kept in step with the chosen model."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from lingoscope.analysis.pipeline import Analysis
+from lingoscope.methods.model import Model
+from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.widgets.basics import column
+from lingoscope_app.gui.workings import Workings, view_class
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
+
+
+class Insides(QWidget):
+    """Holds the panels. `view` is that of the chosen method, if it has one."""
+
+    def __init__(self, context: "AppContext", stack: LaneStack) -> None:
+        super().__init__()
+        self._context, self._stack = context, stack
+        self._made: dict[type[Workings], Workings] = {}
+        self._model: Model | None = None
+        self.view: Workings | None = None
+        self._panels = column()
+        self.setLayout(self._panels)
+
+    def prepare(self, method: str) -> None:
+        """Show a method's lanes empty, so that they stay in place from file to file."""
+        if self.view and self._model:
+            self.view.show_analysis(self._model, None)
+        self._model = None
+        kind = view_class(method)
+        self.view = kind and (self._made.get(kind) or self._make(kind))
+        for view in self._made.values():
+            for lane in view.lanes:
+                self._stack.set_available(lane, view is self.view)
+            if view.panel:
+                view.panel.hide()
+
+    def show_analysis(self, model: Model, analysis: Analysis) -> None:
+        if self.view:
+            self._model = model
+            if self.view.panel:
+                self.view.panel.show()
+            self.view.show_analysis(model, analysis)
+
+    def _make(self, kind: type[Workings]) -> Workings:
+        view = self._made[kind] = kind(self._context, self._stack.axis)
+        view.setParent(self)
+        for lane in reversed(view.lanes):
+            self._stack.add_lane(lane, after="bands")
+        if view.panel:
+            self._panels.addWidget(view.panel)
+        return view
