@@ -43,6 +43,8 @@ def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration
         calibration.log_probabilities(np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first))
     )
     path = spoken[best_path(totals[:, spoken], costs, np.log(counts.max() / counts) / sharpness)]
+    if (path == path[0]).all():  # the best label overall may have won none of the draft's turns
+        path[:] = totals.sum(axis=0).argmax()
     first, end = runs(path)
     labels, bounds = path[first], turn_bounds(cells, path, speech.pause, sharpness)
     return [
