@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from lingoscope_app.gui.archive.rows import SHARES
+from lingoscope_app.gui.archive.rows import LENGTH
 
 _VOICES = {
     "en_US_f_Allison": 14,
@@ -28,5 +28,6 @@ def shoot(studio):
     window = studio.open("identify")
     window.open_paths([folder])
     studio.settle()
-    window.current.archive.table.sort_by(SHARES)
+    for _ in range(2):
+        window.current.archive.table.sort_by(LENGTH)
     studio.save("archive")

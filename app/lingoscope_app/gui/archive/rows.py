@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from lingoscope.archive.export import clock, percent, shares_text
+from lingoscope.archive.export import clock, shares_text
 from lingoscope.archive.filters import STATES
 from lingoscope.decision.result import Result
 from lingoscope.languages import display_name
 from lingoscope.tables import printable
-from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.basics import percent, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -65,7 +65,7 @@ COLUMNS = (
     Column("Language", _language, lambda result: result.language and _name(result.language)),
     Column(
         "Confidence",
-        lambda result: "" if result.confidence is None else percent(min(result.confidence, 0.999)),
+        lambda result: "" if result.confidence is None else percent(result.confidence),
         lambda result: result.confidence,
         numeric=True,
     ),
@@ -127,7 +127,7 @@ class ArchiveRows(QAbstractTableModel):
         else:
             # No pair for each row: so many new objects would set off the garbage collector.
             key = COLUMNS[column].key
-            keys = [row.result and key(row.result) for row in rows]
+            keys: list[Any] = [row.result and key(row.result) for row in rows]
             known = [number for number, value in enumerate(keys) if value is not None]
             known.sort(key=keys.__getitem__, reverse=descending)
             last = [row for row, value in zip(rows, keys, strict=True) if value is None]
@@ -151,7 +151,8 @@ class ArchiveRows(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:
-            return COLUMNS[section].title
+            column, descending = self.order
+            return COLUMNS[section].title + (" ↓" if descending else " ↑") * (section == column)
         if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return None

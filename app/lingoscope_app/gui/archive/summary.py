@@ -21,7 +21,10 @@ class Summary(QTreeWidget):
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, rootIsDecorated=False, headerHidden=True, uniformRowHeights=True)
+        super().__init__(columnCount=2)
+        self.setRootIsDecorated(False)
+        self.setHeaderHidden(True)
+        self.setUniformRowHeights(True)
         self.setAccessibleName("Recordings by language")
         self.setProperty("role", "bare")
         self.header().setStretchLastSection(False)

@@ -20,7 +20,7 @@ from lingoscope_app.gui.archive.rows import (
 from lingoscope_app.gui.theme import faded, font, theme
 
 _ROW_HEIGHT = 30
-_WIDTHS = {FILE: 240, LANGUAGE: 150, CONFIDENCE: 104, SHARES: 240, LENGTH: 80}
+_WIDTHS = {FILE: 240, LANGUAGE: 150, CONFIDENCE: 104, SHARES: 256, LENGTH: 80}
 _BAR_WIDTH = 44
 _SORT_ARROW = 20
 _MOST_RANGES_KEPT = 400  # Qt's selections cost the square of their ranges
@@ -47,7 +47,6 @@ class ArchiveTable(QTableView):
         header.setSelectionModel(QItemSelectionModel(rows, self))
         header.setStretchLastSection(True)
         header.setSortIndicator(FILE, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self._sort)
         for column, width in _WIDTHS.items():
             header.resizeSection(column, width)
@@ -56,8 +55,7 @@ class ArchiveTable(QTableView):
         self.doubleClicked.connect(self.open_current)
 
     def selected_rows(self) -> list[Row]:
-        spans = sorted((span.top(), span.bottom() + 1) for span in self.selectionModel().selection())
-        return list(dict.fromkeys(row for first, end in spans for row in self._rows.shown[first:end]))
+        return list(dict.fromkeys(row for first, end in self._spans() for row in self._rows.shown[first:end]))
 
     def current_row(self) -> Row | None:
         number = self.currentIndex().row()
@@ -96,14 +94,13 @@ class ArchiveTable(QTableView):
         """All rows in one call. Qt would make thousands into Python, each waiting behind the workers."""
         colors, width = theme().colors, self.viewport().width()
         first = max(self.rowAt(0), 0)
-        selection, current = self.selectionModel().selection(), self.currentIndex().row()
-        spans = [range(span.top(), span.bottom() + 1) for span in selection]
+        spans, current = self._spans(), self.currentIndex().row()
         with QPainter(self.viewport()) as painter:
             painter.setFont(font())
             visible = self._rows.shown[first : first + self.viewport().height() // _ROW_HEIGHT + 2]
             for number, row in enumerate(visible, first):
                 top = self.rowViewportPosition(number)
-                if any(number in span for span in spans):
+                if any(low <= number < end for low, end in spans):
                     painter.fillRect(0, top, width, _ROW_HEIGHT, self.palette().highlight())
                 if number == current and self.hasFocus():
                     painter.fillRect(0, top, 2, _ROW_HEIGHT, colors.accent)
@@ -112,9 +109,15 @@ class ArchiveTable(QTableView):
                     left, room = self.columnViewportPosition(column), self.columnWidth(column)
                     _paint_cell(painter, QRect(left + 9, top, room - 18, _ROW_HEIGHT - 1), row, column)
 
+    def _spans(self) -> list[tuple[int, int]]:
+        """The first row and the end of each selected range."""
+        selection = self.selectionModel().selection()
+        return sorted((span.top(), span.bottom() + 1) for span in map(selection.at, range(selection.count())))
+
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self._rows.order = (column, order == Qt.SortOrder.DescendingOrder)
         self._rows.arrange()
+        self.horizontalHeader().viewport().update()
         self.scrollToTop()
 
     def _keep_place(self) -> None:
@@ -156,7 +159,7 @@ def _paint_cell(painter: QPainter, box: QRect, row: Row, column: int) -> None:
     elif column == SHARES and result and result.shares:
         _paint_shares(painter, box, result)
         box.adjust(_BAR_WIDTH + 10, 0, 0, 0)
-        text = text if len(result.shares) > 1 else ""
+        color = colors.text if len(result.shares) > 1 else colors.muted
     _paint_text(painter, box, text, color, column)
 
 

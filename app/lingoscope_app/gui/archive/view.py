@@ -31,6 +31,11 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _REFRESH_MS = 400
+_COMMANDS = {
+    "archive-add": ("add", " Add {:,} to project"),
+    "archive-copy": ("copy", " Copy {:,} by language…"),
+    "archive-export": ("export", " Export {:,}…"),
+}
 _INVITATION = "Drop a folder here. Each recording in it gets a row to sort, filter, export or copy."
 
 
@@ -48,7 +53,7 @@ class ArchiveView(QStackedWidget):
         self.scope = Segmented("Rows to act on", {"shown": "Shown", "selected": "Selected"})
         self._commands = ArchiveCommands(context, self)
         self._history: list[tuple[float, float]] = []
-        self._filter_problem = ""
+        self._filter_problem, self._selected = "", 0
         self._actions = context.actions.add(self._action_rows(), owner=self)
         self._build_empty_page()
         self._build_table_page()
@@ -62,6 +67,7 @@ class ArchiveView(QStackedWidget):
         self.table.opened.connect(lambda chosen: self.opened.emit(Path(chosen.path)))
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.rows.modelReset.connect(self._follow_selection)
+        self.scope.changed.connect(self._follow_selection)
         theme().changed.connect(self._refresh)
         self._follow_run()
 
@@ -140,7 +146,7 @@ class ArchiveView(QStackedWidget):
         footer = Frame("footer")
         self._buttons = {
             name: button(self._actions[name].text(), self._actions[name].trigger, icon=icon)
-            for name, icon in (("archive-add", "add"), ("archive-copy", "copy"), ("archive-export", "export"))
+            for name, (icon, _) in _COMMANDS.items()
         }
         footer.setLayout(row(self.scope, None, *self._buttons.values(), margins=(12, 8, 12, 8)))
         middle = Frame("surface")
@@ -256,4 +262,9 @@ class ArchiveView(QStackedWidget):
         self.scope.buttons["shown"].setText(f"{len(self.rows.shown):,} shown")
         self.scope.buttons["selected"].setText(f"{count:,} selected")
         self.scope.buttons["selected"].setEnabled(count > 0)
-        self.scope.set_value("selected" if count > 1 else "shown")
+        if count != self._selected:
+            self._selected = count
+            self.scope.set_value("selected" if count > 1 else "shown")
+        in_scope = count if self.scope.value == "selected" else len(self.rows.shown)
+        for name, (_, text) in _COMMANDS.items():
+            self._buttons[name].setText(text.format(in_scope))

@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from lingoscope.analysis import batch
 from lingoscope_app.gui.archive import run
@@ -89,7 +89,9 @@ def test_the_table_fills_in_and_can_be_filtered_and_sorted(archive, qtbot):
 
     archive.filter.clear()
     archive.table.selectRow(4)
-    archive.table.sort_by(LENGTH)
+    header = archive.table.horizontalHeader()
+    heading = QPoint(header.sectionViewportPosition(LENGTH) + 20, 8)
+    qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=heading)
     assert shown(archive)[:2] == ["quiet.wav", "call2.wav"]
     archive.table.sort_by(LENGTH)
     assert shown(archive)[-3:] == ["call2.wav", "quiet.wav", "broken.wav"]
@@ -118,6 +120,7 @@ def test_export_writes_the_rows_in_scope(archive, window, folder, settle, tmp_pa
             folder / name for name in shown(archive)
         ]
     archive.scope.buttons["selected"].click()
+    archive.table.sort_by(LENGTH)
     export(tmp_path / "table.jsonl")
     expected = batch.identify(str(folder / "a" / "take.wav"), model=MODEL).to_json()
     assert json.loads((tmp_path / "table.jsonl").read_text()) == expected
