@@ -13,11 +13,12 @@ from lingoscope.errors import UsageError
 from lingoscope.evidence import Evidence, Track
 from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.methods.markov.frames import COLUMNS, Speech, front_end
-from lingoscope.methods.markov.parts import ROW_FRAMES, Heard, Part, Plan, State
+from lingoscope.methods.markov.parts import ROW_FRAMES, Heard, Part, Plan
 from lingoscope.methods.markov.separate import SeparateSources
 from lingoscope.methods.markov.settings import SourceSettings
 from lingoscope.methods.markov.shared import SharedSource
 from lingoscope.methods.markov.sources import stored
+from lingoscope.methods.markov.states import State
 from lingoscope.methods.markov.takes import Take, dealt, require_enough
 from lingoscope.methods.markov.trigrams import compressed
 from lingoscope.methods.markov.weighting import Trial, held_out_details, weigh

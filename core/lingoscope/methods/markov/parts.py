@@ -2,23 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from lingoscope.arrays import Array, Floats, Ints
-from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.methods.markov import fitting
-from lingoscope.methods.markov.frames import CEPSTRA, Speech, View
+from lingoscope.methods.markov.frames import Speech, View
 from lingoscope.methods.markov.settings import MarkovSettings
 from lingoscope.methods.markov.sources import Shape, Source
+from lingoscope.methods.markov.states import State, portrayed
 from lingoscope.methods.markov.takes import Take
 from lingoscope.methods.model_file import ModelInfo
 from lingoscope.progress import Monitor
 
 ROW_FRAMES = 10
-_PORTRAYED_UTTERANCES = 100
 
 
 class Heard(NamedTuple):
@@ -26,37 +23,6 @@ class Heard(NamedTuple):
 
     scores: Floats
     states: Callable[[], Ints]
-
-
-@dataclass(frozen=True)
-class State:
-    """One state of a source, for showing. `label` is None where all labels share the source."""
-
-    source: Source
-    number: int
-    label: int | None
-    step_seconds: float
-
-    @property
-    def share(self) -> float:
-        return float(self.source.shares[self.number])
-
-    @property
-    def following(self) -> Floats | None:
-        """Where it leads once it is left. A mixture's components lead nowhere."""
-        if self.source.transitions is None or len(self.source) == 1:
-            return None
-        leaving = np.where(
-            np.arange(len(self.source)) == self.number, 0, self.source.transitions[self.number]
-        )
-        return np.asarray(leaving / leaving.sum())
-
-    @property
-    def mean_seconds(self) -> float | None:
-        if self.source.transitions is None or len(self.source) == 1:
-            return None
-        row = self.source.transitions[self.number]
-        return float(self.step_seconds * row.sum() / np.delete(row, self.number).sum())
 
 
 @dataclass(frozen=True)
@@ -86,7 +52,7 @@ class Plan:
 
         start = fitting.clustered(sequences, self.shape, self.info.seed)
         source = fitting.fitted(start, sequences, self.settings.iterations, monitor, on_iteration)
-        return _portrayed(source, view, speech[:: len(speech) // _PORTRAYED_UTTERANCES + 1], monitor)
+        return portrayed(source, view, speech, monitor)
 
     def stored_source(self, tensors: Mapping[str, Array], prefix: str, view: View) -> Source:
         return Source.from_tensors(tensors, prefix, self.shape, view.dimensions)
@@ -127,17 +93,3 @@ class Part(ABC):
 
 def row_count(speech: Speech) -> int:
     return -(-len(speech) // ROW_FRAMES)
-
-
-def step_seconds(view: View) -> float:
-    return view.hop / FRAME_RATE
-
-
-def _portrayed(source: Source, view: View, speech: Sequence[Speech], monitor: Monitor) -> Source:
-    sums, counts = np.zeros((len(source), CEPSTRA.stop)), np.zeros((len(source), 1))
-    for each in speech:
-        monitor.check()
-        occupancy = source.posteriors(source.terms(view.frames(each)))[0]
-        sums += occupancy @ each.features[:: view.hop, CEPSTRA]
-        counts += occupancy.sum(axis=1, keepdims=True)
-    return replace(source, cepstra=(sums / np.maximum(counts, 1e-30)).astype(np.float32))

@@ -8,8 +8,9 @@ import numpy as np
 
 from lingoscope.arrays import Array, Ints
 from lingoscope.methods.markov.frames import VIEWS, Speech, View
-from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, State, step_seconds
+from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan
 from lingoscope.methods.markov.sources import Source, SourceBank
+from lingoscope.methods.markov.states import State
 from lingoscope.methods.markov.takes import Take, sample
 from lingoscope.parallel import ordered_map
 from lingoscope.progress import Monitor
@@ -86,4 +87,4 @@ class SeparateSources(Part):
     def state(self, value: int) -> State:
         sources = self.banks[0].sources
         label, number = divmod(value, len(sources[0]))
-        return State(sources[label], number, label, step_seconds(self.views[0]))
+        return State(sources[label], number, label, self.views[0].hop)

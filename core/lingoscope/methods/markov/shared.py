@@ -16,9 +16,10 @@ import numpy as np
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.methods.markov.frames import VIEWS, Speech, View
-from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, State, row_count, step_seconds
+from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, row_count
 from lingoscope.methods.markov.ridge import Ridge
 from lingoscope.methods.markov.sources import Source, stored
+from lingoscope.methods.markov.states import State
 from lingoscope.methods.markov.takes import Take, sample
 from lingoscope.parallel import ordered_map
 from lingoscope.progress import Monitor
@@ -132,7 +133,7 @@ class SharedSource(Part):
         return Heard(scores, lambda: aligned[0][0].argmax(axis=0).repeat(_HOP)[: len(speech)])
 
     def state(self, value: int) -> State:
-        return State(self.backgrounds[0].source, value, None, step_seconds(self.backgrounds[0].view))
+        return State(self.backgrounds[0].source, value, None, self.backgrounds[0].view.hop)
 
 
 def _views(plan: Plan) -> list[View]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints, runs
 from lingoscope.methods.markov.frames import VIEWS, Speech, View
-from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, State, row_count, step_seconds
+from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, row_count
 from lingoscope.methods.markov.sources import Source, stored
+from lingoscope.methods.markov.states import State
 from lingoscope.methods.markov.takes import Take, sample
 from lingoscope.progress import Monitor
 
@@ -122,7 +123,7 @@ class StateTrigrams(Part):
         return Heard(scores, lambda: path)
 
     def state(self, value: int) -> State:
-        return State(self.source, value, None, step_seconds(self.view))
+        return State(self.source, value, None, self.view.hop)
 
 
 def _triple_count(states: int) -> int:

@@ -14,7 +14,7 @@ from lingoscope.methods.markov.parts import ROW_FRAMES
 from lingoscope.methods.markov.takes import Take
 from lingoscope.progress import Monitor
 
-SWITCH_COST = 5.0
+_SWITCH_COST = 4.0  # gave the truest timelines on held-out speakers, and split none of their clips
 _SECOND_PART_SHARES = np.linspace(0.05, 0.95, 10)
 _OPENING_ROWS = 10
 _MOST_TRIALS = 4000
@@ -45,7 +45,7 @@ def weigh(trials: Sequence[Trial], monitor: Monitor) -> tuple[Floats, Calibratio
         monitor.check()
         weights = np.array(mix) / spreads
         fused = weights @ totals
-        calibration = fit_calibration(fused, seconds, truth, Calibration(switch_cost=SWITCH_COST))
+        calibration = fit_calibration(fused, seconds, truth, Calibration(switch_cost=_SWITCH_COST))
         logs = calibration.log_probabilities(fused, seconds)
         return -logs[np.arange(len(truth)), truth].mean(), weights, calibration
 

@@ -1,0 +1,78 @@
+"""The workings of the HMM methods: the lane of states, a chosen state's portrait, and its sound."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lingoscope.audio.decode import AudioFile
+from lingoscope.methods.markov.model import STATES, MarkovModel
+from lingoscope.methods.markov.reel import Reel
+from lingoscope_app.gui.lanes.axis import TimeAxis
+from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.workings import Workings
+from lingoscope_app.gui.workings.states_lane import StatesLane
+from lingoscope_app.gui.workings.states_panel import StatePanel
+
+if TYPE_CHECKING:
+    from lingoscope.analysis.pipeline import Analysis
+    from lingoscope.methods.model import Model
+    from lingoscope_app.gui.context import AppContext
+
+
+class StatesView(Workings):
+    def __init__(self, context: "AppContext", axis: TimeAxis) -> None:
+        super().__init__(context, axis)
+        self.lane, self.portrait = StatesLane(axis), StatePanel()
+        self.lanes, self.panel = [self.lane], self.portrait
+        self._path = Path()
+        self._reel: Reel | None = None
+        self.lane.chosen_changed.connect(self._portray)
+        self.lane.clicked.connect(self._play)
+        self.lane.clicked.connect(self.portrait.reveal)
+        self.lane.play_button.clicked.connect(self._toggle)
+        self.portrait.followed.connect(self._follow_transition)
+        context.player.changed.connect(self._show_playing)
+        context.player.moved.connect(self._move_cursor)
+
+    @property
+    def playing(self) -> bool:
+        return self.context.player.owner is self
+
+    def show_analysis(self, model: "Model", analysis: "Analysis | None") -> None:
+        self._stop()
+        if analysis and isinstance(model, MarkovModel):
+            self._path = Path(analysis.result.path)
+            self.lane.set_channels(model, [c for c in analysis.channels if STATES in c.evidence.tracks])
+        else:
+            self.lane.set_channels(None, [])
+
+    def _portray(self) -> None:
+        self._stop()
+        self.portrait.set_state(self.lane.state, self.lane.chosen_name, len(self.lane.stretches()[0]))
+
+    def _follow_transition(self, number: int) -> None:
+        if state := self.lane.state:
+            self.lane.choose(self.lane.chosen - state.number + number)
+            self._play()
+
+    def _play(self) -> None:
+        """The chosen state's stretches that are in view, or all if none is."""
+        starts, ends = self.lane.stretches()
+        seen = (ends > self.axis.start) & (starts < self.axis.end)
+        played = seen if seen.any() else starts < self.axis.duration
+        if self.lane.channel and played.any():
+            self._reel = Reel(AudioFile(self._path), self.lane.channel.index, starts[played], ends[played])
+            self.context.player.play(self._reel, owner=self)
+
+    def _stop(self) -> None:
+        if self.playing:
+            self.context.player.stop()
+
+    def _toggle(self) -> None:
+        (self._stop if self.playing else self._play)()
+
+    def _show_playing(self) -> None:
+        theme().set_icon(self.lane.play_button, "stop" if self.playing else "play")
+
+    def _move_cursor(self, seconds: float) -> None:
+        if self.playing and self._reel:
+            self.axis.move_cursor(self._reel.source_time(seconds))
