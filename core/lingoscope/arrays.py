@@ -14,8 +14,8 @@ def runs(values: Array) -> tuple[Ints, Ints]:
     """The first index and the end index of each run of equal values."""
     if len(values) == 0:
         return np.zeros(0, int), np.zeros(0, int)
-    changes = np.flatnonzero(values[1:] != values[:-1]) + 1
-    return np.r_[0, changes], np.r_[changes, len(values)]
+    changes = (values[1:] != values[:-1]).nonzero()[0] + 1
+    return np.concatenate(([0], changes)), np.concatenate((changes, [len(values)]))
 
 
 def log_softmax(scores: Floats) -> Floats:

@@ -71,7 +71,7 @@ def _spoken(log_probabilities: Floats) -> tuple[Ints, Ints]:
     Few languages share a recording, so each turn takes what the others seem to be as its prior.
     """
     beliefs = softmax(log_probabilities)
-    for _ in range(20):
+    for _ in range(20 if len(beliefs) > 1 else 0):
         others = np.maximum(beliefs.sum(axis=0) - beliefs, 0) + _NOVELTY / beliefs.shape[1]
         beliefs = (beliefs + softmax(log_probabilities + np.log(others))) / 2
     return np.unique(beliefs.argmax(axis=1), return_counts=True)
