@@ -45,7 +45,7 @@ def triples(symbols: Ints, states: int) -> Ints:
 
     The extra state stands before the first symbol.
     """
-    padded = np.r_[states, states, symbols]
+    padded = np.concatenate(([states, states], symbols))
     indices: Ints = (padded[:-2] * (states + 1) + padded[1:-1]) * states + padded[2:]
     return indices
 

@@ -1,0 +1,99 @@
+"""Both papers' experiments on one corpus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lingoscope.corpus.corpus import counted, select
+from lingoscope.corpus.recordings import survey
+from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.evaluation.cross_validation import deal
+from lingoscope.experiments import markov, voting
+from lingoscope.experiments.table import Cell, Table
+from lingoscope.progress import Monitor
+from lingoscope.segments import Clip
+from lingoscope.training.audit import amount
+from lingoscope.training.corpora import CorpusLike, open_corpus
+from lingoscope.training.description import duration_text
+
+NAMES = (*markov.EXPERIMENTS, "window")
+_FOLDS = 4
+
+
+def rerun(
+    corpus: CorpusLike,
+    *,
+    only: Iterable[str] = NAMES,
+    languages: str | Iterable[str] | None = None,
+    seed: int = 0,
+    monitor: Monitor | None = None,
+) -> Iterator[Table]:
+    """A table on the data, then those of each experiment as it is done."""
+    wanted = set(only)
+    if not wanted or wanted - set(NAMES):
+        unknown = min(wanted - set(NAMES), default="")
+        raise UsageError(f"“{unknown}” is not an experiment. Choose from {', '.join(NAMES)}.")
+    watcher = _warning_once(monitor or Monitor())
+    opened = open_corpus(corpus, watcher.part(0, 0))
+    for problem in opened.problems:
+        watcher.warn(f"Skipped: {problem}")
+    train, test = _split(opened.clips, opened.splits, languages, seed, watcher.part(0, 0.01))
+    yield _data_table(train, test, watcher.part(0.01, 0.01))
+    names = [name for name in markov.EXPERIMENTS if name in wanted]
+    middle = len(names) / len(wanted)
+    yield from markov.tables(names, train, test, seed, watcher.part(0.01, 1).part(0, middle))
+    if "window" in wanted:
+        yield from voting.tables(train, test, seed, watcher.part(0.01, 1).part(middle, 1))
+
+
+def _warning_once(monitor: Monitor) -> Monitor:
+    """Every model meets the same bad clips."""
+    said: set[str] = set()
+
+    def warn(message: str) -> None:
+        if message not in said:
+            said.add(message)
+            monitor.warn(message)
+
+    return replace(monitor, on_warning=warn)
+
+
+def _split(
+    clips: Sequence[Clip],
+    splits: Sequence[str],
+    languages: str | Iterable[str] | None,
+    seed: int,
+    monitor: Monitor,
+) -> tuple[list[Clip], list[Clip]]:
+    """The corpus's own split, or else about a quarter held out by speaker or by recording."""
+    train = select(clips, split="train" if "train" in splits else "all", languages=languages)
+    trained = {clip.language for clip in train}
+    for name in ("test", "dev") if "train" in splits else ():
+        if test := [clip for clip in clips if clip.split == name and clip.language in trained]:
+            return train, test
+    folds, kept, unreadable = deal(train, _FOLDS, "language", seed, monitor)
+    for problem in unreadable.values():
+        monitor.warn(f"Skipped: {problem}")
+    # A fold can be the test only if every language is left to train on.
+    for test in sorted(folds, key=lambda fold: -len({clip.language for clip in fold})):
+        rest = [*kept, *(clip for fold in folds if fold is not test for clip in fold)]
+        if {clip.language for clip in test} <= {clip.language for clip in rest}:
+            return rest, test
+    raise LingoscopeError("No speakers can be held out for testing: add recordings of more speakers.")
+
+
+def _data_table(train: Sequence[Clip], test: Sequence[Clip], monitor: Monitor) -> Table:
+    found = survey([*train, *test], monitor)
+    rows: list[list[Cell]] = []
+    for name, clips in (("training", train), ("test", test)):
+        some, count = amount(clips, found), len({clip.language for clip in clips})
+        rows.append(
+            [name, str(count), str(some.speakers or "-"), str(some.clips), duration_text(some.seconds)]
+        )
+    shared = {clip.speaker for clip in train} & {clip.speaker for clip in test}
+    if not all(clip.speaker for clip in test):
+        note = "Not all speakers are named, so test voices may have been heard in training."
+    elif shared:
+        note = f"Training and test share {counted(len(shared), 'speaker')}: expect less on new voices."
+    else:
+        note = "No test speaker was heard in training."
+    return Table("The data", ("part", "languages", "speakers", "clips", "audio"), rows, note)
