@@ -1,5 +1,8 @@
 """Labelling, on the bundled samples and with the fast model's own suggestions."""
 
+import numpy as np
+import soundfile
+
 from lingoscope.project.editing import LabelEditor, label_whole
 from lingoscope.project.exporting import export_labels
 from lingoscope.project.project import Project
@@ -7,18 +10,31 @@ from lingoscope_app.gui.project.speakers import SpeakersDialog
 from lingoscope_app.gui.record.importing import ImportDialog
 
 
+def _joined(studio):
+    names = ("english", "spanish", "french", "russian", "italian")
+    sounds = [soundfile.read(studio.samples / f"{name}.flac") for name in names]
+    path = studio.folder / "five languages.wav"
+    soundfile.write(
+        path, np.concatenate([np.pad(samples, (0, rate)) for samples, rate in sounds]), sounds[0][1]
+    )
+    return path
+
+
 def shoot(studio):
     project = Project.create(studio.folder / "Bilingual speech")
+    project.set_setting("languages", ["en", "es", "fr", "ru", "it"])
     first = project.speakers.add("P01", gender="female", native_languages=["en"], consent="given")
     second = project.speakers.add("P02", native_languages=["fr"], consent="withheld")
-    mixed = project.recordings.add(studio.samples / "english-then-spanish.flac", speaker_id=first.id)
+    mixed = project.recordings.add(_joined(studio))
     for name, speaker in (("english", first.id), ("spanish", first.id), ("french", second.id)):
         label_whole(
             project, [project.recordings.add(studio.samples / f"{name}.flac", speaker_id=speaker).id], name
         )
     rest = [project.recordings.add(studio.samples / f"{name}.flac").id for name in ("italian", "russian")]
     editor = LabelEditor(project, mixed.id)
-    editor.set_note([editor.assign(0, 6, "en")[0].id], "Read from a script")
+    (english,), (spanish,) = editor.assign(0, 12.4, "en"), editor.assign(12.4, 28.5, "es")
+    editor.set_note([english.id], "Read")
+    editor.set_speaker([english.id, spanish.id], first.id)
 
     window = studio.open("record")
     window.context.set_project(project)

@@ -1,7 +1,7 @@
 """Editing one recording's labels. Every edit is saved at once and can be undone, after a restart too."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +14,8 @@ from lingoscope.project.names import checked_note
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment
+
+_FEW = 100  # new labels that are quicker to insert than to sort in
 
 
 class LabelEditor:
@@ -220,7 +222,13 @@ class LabelEditor:
         if (change := changes.get(self.recording.id)) is None:
             return Change()
         gone = {label.id for label in change.removed}
-        self.labels = sorted([*(s for s in self.labels if s.id not in gone), *change.added], key=in_order)
+        labels = [label for label in self.labels if label.id not in gone]
+        if len(change.added) > _FEW:
+            labels = sorted([*labels, *change.added], key=in_order)
+        else:
+            for label in change.added:
+                insort(labels, label, key=in_order)
+        self.labels = labels
         self._revision += 1
         return change
 

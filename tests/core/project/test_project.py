@@ -232,3 +232,17 @@ def test_a_project_of_format_1_opens_whole(tmp_path):
     (result,) = project.results.of_kind("example")
     assert project.results.content(result.id) == b'{"counts": [1, 2]}'
     assert project.setting("languages") == ["en", "es"]
+
+
+def test_models_get_names_of_their_own_and_go_through_the_trash(project):
+    source = Path(__file__).parents[2] / "fixtures" / "project-1" / "models" / "Mine.lingomodel"
+    first, second, third = (project.models.add(source, name) for name in ("Mine", "MINE", "fast"))
+    assert [model.name for model in project.models.all()] == ["Mine", "MINE 2", "fast 2"]
+    with pytest.raises(UsageError, match="already a model"):
+        project.models.rename(second.id, "mine")
+    project.models.delete(first.id, third.id)
+    project.models.rename(second.id, "mine")
+    project.models.restore(first.id)
+    project.empty_trash()
+    assert [model.name for model in project.models.all()] == ["Mine 2", "mine"]
+    assert set(project.models.folder.iterdir()) == {first.path, second.path}

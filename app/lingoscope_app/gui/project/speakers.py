@@ -93,7 +93,7 @@ class SpeakerDialog(FormDialog):
         self.gender.setEditable(True)
         self.gender.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.gender.setCurrentText(speaker.gender or "")
-        self.languages = QLineEdit(_native(speaker), placeholderText="Farsi, English")
+        self.languages = QLineEdit(_native(speaker), placeholderText="For example: Farsi, English")
         self.consent = Choice("Consent to sharing", _CONSENT)
         self.consent.setCurrentIndex(self.consent.findData(speaker.consent))
         titles = ("Pseudonym", "Gender", "Native languages", "Consent to sharing")

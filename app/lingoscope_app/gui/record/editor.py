@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _SIDEBAR = 252
-_COLOR_AFTER_MS = 60  # so that the edit itself shows first
+_COLOR_AFTER_MS = 200  # so that a quick run of edits never waits for it
 _ON_SEGMENTS = ("accept", "split", "merge", "snap", "note", "delete")
 
 
@@ -41,7 +41,7 @@ class EditorPage(QWidget):
         self, context: "AppContext", palette: Palette, shared: Mapping[str, QAction], export: QWidget
     ) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._missing = context, False
         self.stack = LaneStack(context, "record")
         self.session = Session(context, self.stack)
         self.lane = LabelLane(self.session)
@@ -77,12 +77,14 @@ class EditorPage(QWidget):
     def show_recording(self, recording: Recording | None) -> None:
         """The one that is already open keeps its view and selection, and catches up with changes."""
         old = self.session.recording
-        if (old and (old.id, old.path)) == (recording and (recording.id, recording.path)):
+        back = self._missing and recording and recording.path.exists()  # its disk was plugged in again
+        if (old and (old.id, old.path)) == (recording and (recording.id, recording.path)) and not back:
             self.session.refresh()
         else:
             self.inspector.save_note()
             self.session.open(recording)
             self.problem.say(None)
+            self._missing = False
             self.stack.open(recording.path) if recording else self.stack.clear()
             self._fill_channels(recording.channels if recording else 1)
         if recording:
@@ -193,6 +195,7 @@ class EditorPage(QWidget):
         self.channel.clear()
         self.channel.addItems(["All channels", *(f"Channel {number + 1}" for number in range(count))])
         self.channel.setVisible(count > 1)
+        self._describe_selection()
 
     def _pick_channel(self, index: int) -> None:
         self.session.channel = index - 1 if index else None
@@ -209,6 +212,7 @@ class EditorPage(QWidget):
         if recording := self.session.recording:
             self.problem.say(f"{message} Its labels are safe.", "warning")
             self.stack.axis.reset(recording.seconds)
+            self._missing = not recording.path.exists()
 
     def _locate(self) -> None:
         if path := dialogs.choose_file(self, "Locate the recording", dialogs.AUDIO_FILTER):

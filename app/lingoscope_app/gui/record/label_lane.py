@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPen
 
 from lingoscope.languages import display_name
 from lingoscope.project.intervals import SHORTEST_SECONDS
@@ -59,7 +60,7 @@ class LabelLane(Lane):
         apart = session.channel is not None or any(label.channel is not None for label in session.labels)
         self.rows = session.recording.channels if session.recording and apart else 1
         self.set_canvas_height(max(min(44 * self.rows, _TALLEST), _ROW))
-        self.placeholder = "" if session.labels or session.marking else _HINT
+        self.placeholder = "" if session.labels or session.marker.label else _HINT
         self.redraw()
 
     def paint(self, painter: QPainter, view: View) -> None:
@@ -68,23 +69,19 @@ class LabelLane(Lane):
         if session.recording is None:
             return
         self._paint_pauses(painter, view)
-        chosen, reached = set(session.chosen_ids), dict.fromkeys(range(self.rows), -1.0)
-        narrow, scale = (
-            _NARROWEST_BLOCK * (view.end - view.start) / view.width,
-            view.width / (view.end - view.start),
-        )
+        chosen, pixel = set(session.chosen_ids), (view.end - view.start) / view.width
+        reached, fill = [-1.0] * session.recording.channels, cache(_fill)
         visible = session.editor.between(view.start, view.end)
-        for label in [*(s for s in visible if s.id not in self._preview), *self._preview.values()]:
-            if label.end - label.start >= narrow:
+        for label in [self._preview.get(s.id, s) for s in visible] if self._preview else visible:
+            if label.end - label.start >= _NARROWEST_BLOCK * pixel:
                 self._paint_label(painter, self._rect(view, label), label, label.id in chosen)
-            elif label.end > reached.get(label.channel or 0, 0):  # one label for a column of pixels is enough
-                reached[label.channel or 0] = label.end + 1 / scale
+            elif label.end > reached[label.channel or 0]:  # one label for two columns of pixels is enough
+                reached[label.channel or 0] = label.end + 2 * pixel
                 rect = self._rect(view, label)
-                color = theme().language_color(label.language) if label.language else colors.faint
-                rect.setWidth(max(rect.width(), 2))
-                painter.fillRect(rect, mixed(colors.surface, color, 0.35) if label.suggested else color)
-        if session.marking:
-            self._paint_label(painter, self._rect(view, session.marking), session.marking, True)
+                rect.setWidth(max(rect.width(), 3))
+                painter.fillRect(rect, fill(label.language, label.suggested))
+        if session.marker.label:
+            self._paint_label(painter, self._rect(view, session.marker.label), session.marker.label, True)
 
     def ticks(self, view: View) -> list[tuple[float, str]]:
         height = view.height / self.rows
@@ -203,7 +200,7 @@ class LabelLane(Lane):
     def _rect(self, view: View, label: Label) -> QRectF:
         rows = 1 if label.channel is None else self.rows
         height = (view.height - _PAUSE_TICK - 2) / rows
-        left, right = (min(max(view.x(time), -8), view.width + 8) for time in (label.start, label.end))
+        left, right = max(view.x(label.start), -8), min(view.x(label.end), view.width + 8)
         return QRectF(left, _PAUSE_TICK + 1 + (label.channel or 0) * height, right - left, height)
 
     def _details(self, label: Label) -> str:
@@ -250,9 +247,14 @@ class LabelLane(Lane):
                 painter.fillRect(QRectF(view.x(time) - 0.5, 0, 1, _PAUSE_TICK), theme().colors.muted)
 
     def _grow(self) -> None:
-        if self._session.marking:
+        if self._session.marker.label:
             self.placeholder = ""
             self.redraw()
+
+
+def _fill(language: str, suggested: bool) -> QColor:
+    color = theme().language_color(language) if language else theme().colors.faint
+    return mixed(theme().colors.surface, color, 0.35) if suggested else color
 
 
 def _draw_line(painter: QPainter, room: QRectF, text: str) -> None:

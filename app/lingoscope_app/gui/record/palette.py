@@ -89,7 +89,7 @@ class PaletteBar(QWidget):
 
 
 class _Key(QAbstractButton):
-    """A digit in its language's colour, and as much of the name as there is room for."""
+    """A digit in its language's colour, and the language's name or, short of room, its code."""
 
     def __init__(self, digit: int) -> None:
         super().__init__()
@@ -116,9 +116,11 @@ class _Key(QAbstractButton):
             painter.setBrush(color)
             painter.drawRoundedRect(cap, 4, 4)
             painter.setPen(colors.text)
-            text = self.fontMetrics().elidedText(
-                display_name(self.language), Qt.TextElideMode.ElideRight, int(name.width())
-            )
+            text = display_name(self.language)
+            if self.fontMetrics().horizontalAdvance(text) > name.width():
+                text = self.fontMetrics().elidedText(
+                    self.language, Qt.TextElideMode.ElideRight, int(name.width())
+                )
             painter.drawText(name, Qt.AlignmentFlag.AlignVCenter, text)
             painter.setFont(font(12, 600))
             painter.setPen(theme().ink_on(color))

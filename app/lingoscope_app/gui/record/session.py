@@ -11,11 +11,11 @@ from lingoscope.project.intervals import SHORTEST_SECONDS, SNAP_SECONDS, by_doub
 from lingoscope.project.pauses import Pauses, find_pauses
 from lingoscope.project.records import Label, Recording
 from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.record.marking import Marker, heard_switch
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-_REACTION_SECONDS = 1.0  # a key pressed by ear comes this long after the switch, at most
 _SNAP_SHARE = 0.012  # of the view, so that zooming in gives finer control
 _SMALLEST_SHARE = 0.015
 
@@ -39,13 +39,13 @@ class Session(QObject):
         self.chosen: list[Label] = []
         self.channel: int | None = None
         self.snapping = self.play_on_step = True
-        self.marking: Label | None = None
-        """The label that grows during playback, until the next digit."""
+        self.marker = Marker()
+        self.marker.saved.connect(lambda: self.show_edit(self.editor.find(self.chosen_ids)))
         self._walk: Callable[[], object] | None = None
         self._last_doubt = (-1.0, 0)
         self._played_from = 0.0
         self.axis.selection_changed.connect(self._follow_axis)
-        context.player.moved.connect(self._follow_playback)
+        context.player.moved.connect(self.marker.follow)
         context.player.changed.connect(self._note_playback)
 
     @property
@@ -66,7 +66,8 @@ class Session(QObject):
         self.select([])
         self._context.jobs.drop(self)
         self._editor = LabelEditor(self._context.project, recording.id) if recording else None
-        self.pauses, self.channel, self._last_doubt = None, None, (-1.0, 0)
+        self.pauses, self._last_doubt = None, (-1.0, 0)
+        self.channel = 0 if any(label.channel is not None for label in self.labels) else None
         self.edited.emit()
         if recording:
             # The lanes read the same file, and say so if it cannot be read.
@@ -184,7 +185,7 @@ class Session(QObject):
 
     def travel(self, *, redo: bool) -> None:
         """Undo or redo, and show where."""
-        self._end_mark()
+        self.marker.end()
         change = self.editor.redo() if redo else self.editor.undo()
         self._walk = None
         self.show_edit(change.added if len(change.added) == 1 and not self.transport.playing else [])
@@ -274,31 +275,16 @@ class Session(QObject):
         self.selected.emit()
 
     def _mark(self, language: str | None) -> None:
-        now = start = self.axis.cursor
-        if self.snapping:
-            pauses = self.pauses.times if self.pauses else []
-            start = max([self._played_from, *pauses[: bisect_right(pauses, now)][-1:]])
-            start = start if now - start <= _REACTION_SECONDS else now
-        if self.marking:
-            self.marking = self.marking._replace(end=start)
-            self._end_mark()
-        self.marking = Label(start, now, language, self.channel) if language else None
-
-    def _end_mark(self) -> None:
-        label, self.marking = self.marking, None
-        if label and label.end - label.start >= SHORTEST_SECONDS:
-            self.editor.assign(label.start, label.end, label.language, label.channel)
-            self.show_edit(self.editor.find(self.chosen_ids))
-
-    def _follow_playback(self, seconds: float) -> None:
-        if self.marking and seconds < self.marking.end:  # a loop began again
-            self._end_mark()
-        elif self.marking:
-            self.marking = self.marking._replace(end=seconds)
+        now = self.axis.cursor
+        pauses = self.pauses.times if self.pauses and self.snapping else []
+        start = heard_switch(pauses, self._played_from, now)
+        self.marker.end(start)
+        if language:
+            self.marker.begin(self.editor, Label(start, now, language, self.channel))
 
     def _note_playback(self) -> None:
         self._played_from = self.axis.cursor
-        self._end_mark()
+        self.marker.end()
 
     def _keep_pauses(self, pauses: Pauses) -> None:
         self.pauses = pauses

@@ -82,7 +82,8 @@ class RecordWorkspace(Workspace):
 
     def press_digit(self, digit: int) -> None:
         if digit > len(self.digits.languages):
-            self.digits.edit()
+            if not self.capture.busy:  # a slip of the finger must not put a dialog over a take
+                self.digits.edit()
             return
         self.digits.keep()
         language = self.digits.languages[digit - 1] if digit else None
@@ -164,7 +165,7 @@ class RecordWorkspace(Workspace):
             return lambda: run(self._chosen()[0])
 
         return [
-            opening("new_recording", "File", "New recording", self._new_recording, key.New),
+            opening("new_recording", "File", "New take", self._new_recording, key.New),
             opening("add_recordings", "File", "Add recordings…", partial(self._add, True), key.Open),
             opening("link_recordings", "File", "Link recordings without copying…", partial(self._add, False)),
             one("import_labels", "File", "Import labels…", self._import_labels, "Ctrl+I"),

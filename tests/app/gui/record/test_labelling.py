@@ -54,6 +54,16 @@ def test_digits_label_as_playback_goes(user):
     assert user.labels == [(0, 10.4, "en"), (10.4, 16.9, "es"), (19, 19.5, "en")]
 
 
+def test_a_growing_label_is_saved_as_it_goes_and_undone_at_once(user):
+    user.held = True
+    user.press("Space", "1")
+    for seconds in (1.5, 3, 4.5):
+        user.window.context.player.moved.emit(seconds)
+        assert user.labels == [(0, seconds, "en")]
+    user.press("Space", "Ctrl+Z")
+    assert user.labels == []
+
+
 def test_suggestions_are_reviewed_from_the_least_certain(user):
     user.session.editor.suggest(
         [

@@ -1,0 +1,147 @@
+"""Edits through the window on a recording with 5,000 segments, and how import and export scale."""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.harness import Bench, Figure, median_seconds
+from lingoscope.annotations.formats import FORMATS, READERS
+from lingoscope.project.editing import LabelEditor
+from lingoscope.project.exporting import export_labels
+from lingoscope.project.importing import import_labels
+from lingoscope.project.project import Project
+from lingoscope.project.records import Label
+
+SEGMENTS = 5000
+_BULK = "accept all of about 1,000 suggestions"
+# Each round selects a stretch or a segment, and then presses these keys.
+KEYS = {
+    "label a stretch": "1",
+    "relabel": "2",
+    "split": "S",
+    "merge": "M",
+    "undo": "Ctrl+Z",
+    "redo": "Ctrl+Shift+Z",
+    "delete": "Del",
+    "step": "Down",
+    "next suggestion": "U",
+    "accept": "Return",
+}
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    recording = bench.long_recording(600 if bench.quick else 3600)
+    with tempfile.TemporaryDirectory(dir=bench.work) as folder:
+        yield from _edits(_filled(Path(folder, "window"), recording, SEGMENTS), 3 if bench.quick else 15)
+        yield from _scaling(Path(folder), recording, 300 if bench.quick else SEGMENTS)
+
+
+def _filled(folder: Path, recording: Path, count: int) -> Project:
+    """Every fifth segment is a suggestion, and every tenth has a note."""
+    project = Project.create(folder)
+    editor = LabelEditor(project, project.recordings.add(recording, copy=False).id)
+    step = editor.seconds / count
+    labels = [
+        Label(n * step, (n + 1) * step, ("en", "es", "fr")[n % 3], None, None, "a note" * (n % 10 == 1))
+        for n in range(count)
+    ]
+    labels[::5] = [
+        label._replace(suggested=True, confidence=n * 37 % 100 / 100) for n, label in enumerate(labels[::5])
+    ]
+    editor.replace_all(labels, "Fill")
+    return project
+
+
+def _edits(project: Project, rounds: int) -> Iterator[Figure]:
+    """From the key or the mouse's release until the edit is on disk and the window is painted again."""
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
+    from PySide6.QtGui import QKeySequence
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
+
+    from benchmarks.stalls import run_until
+    from lingoscope_app.gui.widgets.dialogs import user_settings
+    from lingoscope_app.gui.window import MainWindow
+
+    application = QApplication.instance() or QApplication([])
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.folder / "settings"))
+    settings = user_settings()
+    settings.setValue("project", str(project.folder))
+    settings.setValue("label/play_on_step", False)
+    window = MainWindow("record")
+    window.show()
+    page = window.workspaces["record"].editor
+    session, axis, canvas = page.session, page.stack.axis, page.lane.canvas
+    run_until(lambda: session.pauses and window.context.jobs.idle and window.isActiveWindow())
+    canvas.setFocus()
+    step = axis.duration / SEGMENTS
+    wall: dict[str, list[float]] = {}
+    own: list[float] = []
+
+    def timed(name: str, act) -> None:
+        run_until(lambda: window.context.jobs.idle)
+        before = session.labels, session.chosen
+        started, started_cpu = time.perf_counter(), time.thread_time()
+        act()
+        application.processEvents()
+        wall.setdefault(name, []).append(1000 * (time.perf_counter() - started))
+        own.append(1000 * (time.thread_time() - started_cpu))
+        if (session.labels, session.chosen) == before:
+            raise AssertionError(f"“{name}” did nothing.")
+
+    for number in range(rounds):
+        middle = (100 + 300 * number) * step
+        for zoomed, (name, key) in ((z, item) for z in (False, True) for item in KEYS.items()):
+            middle += 10 * step * (name == "label a stretch")
+            axis.show(middle - 20 * step, middle + 20 * step) if zoomed else axis.fit()
+            if name == "label a stretch":
+                session.snapping = False
+                axis.select(middle + 0.3 * step, middle + 2.6 * step)
+            elif name == "split":
+                axis.seek(middle + 1.5 * step)
+            elif name == "merge":
+                session.step(-1)
+            timed(name, partial(QTest.keySequence, canvas, QKeySequence(key)))
+        session.snapping = True
+        axis.show(middle + 10 * step, middle + 30 * step)
+        held, let_go = (QPoint(round(canvas.view.x(middle + n * step)), 30) for n in (20, 20.5))
+        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=held)
+        QTest.mouseMove(canvas, let_go)
+        timed("drag a boundary", partial(QTest.mouseRelease, canvas, Qt.MouseButton.LeftButton, pos=let_go))
+    axis.fit()
+    timed(_BULK, window.context.actions["accept_all"].trigger)
+    bulk, _ = wall.pop(_BULK)[0], own.pop()
+    window.close()
+    window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    for name, times in wall.items():
+        yield Figure(f"5,000 segments, {name}, median", statistics.median(times), "ms", at_most=50)
+    every = sorted(milliseconds for times in wall.values() for milliseconds in times)
+    yield Figure("5,000 segments, any edit, 95th percentile", every[int(0.95 * len(every))], "ms", at_most=50)
+    yield Figure("5,000 segments, any edit, slowest", every[-1], "ms")
+    yield Figure("5,000 segments, any edit, most CPU in the window's thread", max(own), "ms")
+    yield Figure(f"5,000 segments, {_BULK}", bulk, "ms")
+
+
+def _scaling(folder: Path, recording: Path, count: int) -> Iterator[Figure]:
+    def seconds(size: int, format: str) -> tuple[float, float]:
+        project, path = (
+            _filled(folder / f"{format}{size}", recording, size),
+            folder / f"out{FORMATS[format].suffix}",
+        )
+        out = median_seconds(lambda: export_labels(project, 1, path, format), 3)
+        return out, median_seconds(lambda: import_labels(project, 1, path), 3)
+
+    for format in READERS:
+        pairs = zip(("export", "import"), seconds(count, format), seconds(10 * count, format), strict=True)
+        for name, small, large in pairs:
+            yield Figure(f"{format} {name} of {count:,} segments", small, "s")
+            yield Figure(
+                f"{format} {name}, ten times the segments", large / small, "times as long", at_most=12
+            )
