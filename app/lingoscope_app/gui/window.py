@@ -51,7 +51,7 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self)
         self._add_header()
         self._add_actions()
-        self.corner.addWidget(ProjectButton(self.context))
+        self.header_end.addWidget(ProjectButton(self.context))
         self.resize(1280, 720)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -137,14 +137,14 @@ class MainWindow(QMainWindow):
         self._progress_timer = QTimer(self, interval=_PROGRESS_DELAY_MS)
         self._progress_timer.timeout.connect(self._follow_work)
         self.context.jobs.started.connect(self._watch_work)
-        self.corner = row(None, self.progress)
+        self.header_end = row(None, self.progress)
         """The right of the header."""
         header = Frame("header")
         header.setFixedHeight(44)
         grid = QGridLayout(header)
         grid.setContentsMargins(12, 0, 12, 0)
         grid.addWidget(self.switcher, 0, 1)
-        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self.corner)):
+        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self.header_end)):
             side = QWidget()
             side.setLayout(layout)
             side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

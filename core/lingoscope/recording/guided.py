@@ -71,9 +71,12 @@ def plan_session(
 
 
 def _takes_so_far(project: Project, speaker_id: int) -> Counter[str]:
+    """The speaker's recordings that are all in one language."""
     summaries = project.labels.summaries()
     own = [r.id for r in project.recordings.all() if r.speaker_id == speaker_id and r.id in summaries]
-    return Counter(language for number in own for language in summaries[number].seconds)
+    return Counter(
+        next(iter(summaries[number].seconds)) for number in own if len(summaries[number].seconds) == 1
+    )
 
 
 def _of_style(prompts: list[Prompt], style: Style) -> list[Prompt]:

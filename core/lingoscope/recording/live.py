@@ -12,11 +12,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lingoscope.analysis.pipeline import Languages, analyse
+from lingoscope.analysis.pipeline import Languages
 from lingoscope.arrays import Floats, softmax
 from lingoscope.audio.source import Samples
+from lingoscope.audio.speech import SpeechReader
+from lingoscope.audio.utterance import Utterance
 from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
 from lingoscope.errors import Cancelled
+from lingoscope.evidence import Evidence
 from lingoscope.languages import choose
 from lingoscope.methods.model import Model
 from lingoscope.parallel import single_threaded_blas
@@ -28,6 +31,7 @@ WINDOW_SECONDS = 2.4
 _SHORTEST_SPEECH_SECONDS = 0.8
 _EVIDENCE_PER_SECOND = 2.0  # windows overlap, so each counts for the time by which it moved on
 _SWITCHES_PER_SECOND = 0.25
+_PAUSE_SECONDS = 1.2
 _KEPT_UPDATES = 600
 
 
@@ -64,27 +68,30 @@ class LiveIdentifier:
 
     def reset(self) -> None:
         self._belief: Floats = np.full(len(self.labels), 1 / len(self.labels))
-        self._time = 0.0
+        self._time = self._heard_at = 0.0
         self._language: str | None = None
 
     def update(self, history: History) -> LiveUpdate:
         end = history.count
-        window = history.read(max(end - round(WINDOW_SECONDS * history.rate), 0), end)
-        elapsed, self._time = end / history.rate - self._time, end / history.rate
-        heard = self._log_probabilities(Samples(window, history.rate))
-        if heard is not None:
-            self._belief = filtered(self._belief, heard, elapsed)
-            self._language = self.labels[self._belief.argmax()]
-        return LiveUpdate(self._time, self.labels, self._belief, heard is not None, self._language)
+        first = max(end - round(WINDOW_SECONDS * history.rate), 0)
+        previous, self._time = self._time, end / history.rate
+        window = Samples(history.read(first, end), history.rate)
+        utterances = list(SpeechReader(window, longest=self._model.utterance_seconds, monitor=self._monitor))
+        spoke_until = first / history.rate + utterances[-1].speech.spans()[-1, 1] if utterances else 0.0
+        # Without new speech a window only repeats, ever more briefly, what has already been counted.
+        if spoke_until > previous and (heard := self._log_probabilities(utterances)) is not None:
+            self._belief = filtered(self._belief, heard, self._time - self._heard_at)
+            self._language, self._heard_at = self.labels[self._belief.argmax()], self._time
+        speaking = self._language is not None and self._time - self._heard_at < _PAUSE_SECONDS
+        return LiveUpdate(self._time, self.labels, self._belief, speaking, self._language)
 
-    def _log_probabilities(self, window: Samples) -> Floats | None:
-        analysis = analyse(
-            window, model=self._model, languages=self.labels, workings=False, monitor=self._monitor
-        )
-        if not analysis.result.language or (analysis.result.speech_seconds or 0) < _SHORTEST_SPEECH_SECONDS:
+    def _log_probabilities(self, utterances: list[Utterance]) -> Floats | None:
+        if sum(utterance.seconds for utterance in utterances) < _SHORTEST_SPEECH_SECONDS:
             return None
-        evidence = analysis.channels[0].evidence.limited_to(self.labels)
-        return analysis.calibration.log_probabilities(evidence.total(), evidence.seconds)
+        evidence = Evidence.join([self._model.score(each) for each in utterances]).limited_to(self.labels)
+        if not len(evidence):
+            return None
+        return self._model.info.calibration.log_probabilities(evidence.total(), evidence.seconds)
 
 
 def filtered(belief: Floats, log_probabilities: Floats, elapsed: float) -> Floats:

@@ -6,10 +6,10 @@ that another window is still writing.
 
 import json
 import math
+import re
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from filelock import FileLock
@@ -37,7 +37,7 @@ class Take:
         self.sound, self.frames = SoundFormat(), 0
         self._note = ""
         self._marks: tuple[Mark, ...] = ()
-        self._journalled = self._marks
+        self._journalled: tuple[Mark, ...] = ()
         self._journal = project.folder / "takes" / f"{recording.id}.json"
         self._journal_lock = threading.Lock()
         self._lock = FileLock(self._journal.with_suffix(".lock"), blocking=False, thread_local=False)
@@ -60,7 +60,7 @@ class Take:
             # One transaction, so that no other window sees the take before it is locked.
             with project.transaction():
                 recording = project.recordings.begin_take(
-                    name or f"Take {datetime.now():%Y-%m-%d %H.%M.%S}",
+                    name or _next_name(project),
                     rate=sound.rate,
                     channels=sound.channels,
                     speaker_id=speaker_id,
@@ -216,6 +216,12 @@ def interrupted_takes(project: Project) -> list[Take]:
         else:
             take.discard()
     return found
+
+
+def _next_name(project: Project) -> str:
+    recordings = [*project.recordings.all(), *project.recordings.unfinished_takes()]
+    numbers = [int(found[1]) for each in recordings if (found := re.fullmatch(r"Take (\d{1,9})", each.name))]
+    return f"Take {max(numbers, default=0) + 1}"
 
 
 def _flattened(marks: Iterable[Mark], seconds: float) -> list[tuple[float, float, str]]:

@@ -18,12 +18,15 @@ SCRIPTS = dict.fromkeys(["en", "fr", "de", "es", "vi"], "LATIN") | {
     "zh": "CJK",
     "ta": "TAMIL",
 }
+ANA, BEN = 1, 2
 OWN = ["Přečtěte, prosím; tuto větu.", "שלום, מה שלומך?"]
 
 
 @pytest.fixture
 def project(tmp_path):
-    return Project.create(tmp_path / "project")
+    made = Project.create(tmp_path / "project")
+    assert [made.speakers.add(name).id for name in ("Ana", "Ben")] == [ANA, BEN]
+    return made
 
 
 @pytest.mark.parametrize(("language", "script"), SCRIPTS.items())
@@ -37,7 +40,7 @@ def test_built_in_prompts_are_passages_and_questions_in_their_own_script(tmp_pat
 
 
 def test_languages_take_turns_and_a_returning_speaker_gets_new_prompts(project):
-    steps = plan_session(project, "Ana", ["English", "es-MX", "EN", "Welsh"], takes=2)
+    steps = plan_session(project, ANA, ["English", "es-MX", "EN", "Welsh"], takes=2)
     assert [step.language for step in steps] == ["en", "es-MX", "cy"] * 2
     assert [step.prompt is None for step in steps] == [False, False, True] * 2
     assert {step.seconds for step in steps} == {12.5}
@@ -46,23 +49,23 @@ def test_languages_take_turns_and_a_returning_speaker_gets_new_prompts(project):
     take.finish()
     assert take.keep().name == "English 1"
     assert [(clip.language, clip.speaker) for clip in project.clips()] == [("en", "Ana")]
-    assert plan_session(project, "ana", ["en", "es"])[0].prompt == steps[3].prompt
-    assert plan_session(project, "Ben", ["en", "es"])[0].prompt == steps[0].prompt
+    assert plan_session(project, ANA, ["en", "es"])[0].prompt == steps[3].prompt
+    assert plan_session(project, BEN, ["en", "es"])[0].prompt == steps[0].prompt
 
 
 @pytest.mark.parametrize("style", ["passages", "questions"])
 def test_one_kind_of_prompt_can_be_chosen(project, style):
-    steps = plan_session(project, "Ana", ["ja", "fa"], takes=6, style=style)
+    steps = plan_session(project, ANA, ["ja", "fa"], takes=6, style=style)
     assert {step.prompt.is_question for step in steps} == {style == "questions"}
 
 
 @pytest.mark.parametrize(
     ("speaker", "languages", "options", "cause"),
     [
-        (" ", ["en", "es"], {}, "speaker"),
-        ("Ana", ["en", "English"], {}, "two different"),
-        ("Ana", ["en", "es"], {"takes": 0}, "1 to 200"),
-        ("Ana", ["en", "es"], {"seconds": float("nan")}, "lasts"),
+        (None, ["en", "es"], {}, "speaker"),
+        (ANA, ["en", "English"], {}, "two different"),
+        (ANA, ["en", "es"], {"takes": 0}, "1 to 200"),
+        (ANA, ["en", "es"], {"seconds": float("nan")}, "lasts"),
     ],
 )
 def test_an_impossible_session_is_refused(project, speaker, languages, options, cause):

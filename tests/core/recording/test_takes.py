@@ -78,7 +78,7 @@ def test_a_file_cut_anywhere_is_sealed_to_its_whole_frames(tmp_path_factory, cut
 def test_a_pause_leaves_out_exactly_what_came_during_it(project, recorder):
     before, first, between, second = (noise(0.5, seed) for seed in range(4))
     recorder.feed(before)
-    recorder.start(Take.begin(project, SOUND, speaker="Ana"))
+    recorder.start(Take.begin(project, SOUND, speaker_id=project.speakers.add("Ana").id))
     recorder.feed(first)
     recorder.pause(True)
     recorder.feed(between)
@@ -183,8 +183,8 @@ def test_a_full_disk_keeps_what_fitted_and_offers_it_once_there_is_room(project,
 def test_a_folder_that_cannot_be_written_is_named_and_nothing_is_left(project):
     (project.folder / "takes").write_text("in the way")
     with pytest.raises(LingoscopeError, match="Nothing can be recorded in"):
-        Take.begin(project, SOUND, speaker="Ana")
-    assert project.recordings.unfinished_takes() == project.speakers.all() == []
+        Take.begin(project, SOUND)
+    assert project.recordings.unfinished_takes() == []
 
 
 RECORD_FOR_EVER = """
@@ -195,7 +195,7 @@ from lingoscope.recording.recorder import Recorder
 from lingoscope.recording.take import Take
 from lingoscope.recording.wav import SoundFormat
 
-take = Take.begin(Project.open(sys.argv[1]), SoundFormat(16000), speaker="Ana")
+take = Take.begin(Project.open(sys.argv[1]), SoundFormat(16000))
 recorder = Recorder(take.sound, queue.SimpleQueue())
 recorder.start(take)
 take.mark("en", 0.0)

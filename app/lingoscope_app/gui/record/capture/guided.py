@@ -11,10 +11,10 @@ from lingoscope.project.records import Recording
 from lingoscope.recording import guided
 from lingoscope.recording.prompts import has_own_prompts, install_prompts, remove_prompts
 from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.record.capture.prompt_card import PromptCard
-from lingoscope_app.gui.record.capture.speaker import SpeakerChoice
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row
 from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser
@@ -29,7 +29,7 @@ _STYLES = {
 class GuidedMode(Mode):
     """The plan follows the settings until the first take, and then holds until the session is ended."""
 
-    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerChoice) -> None:
+    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerBox) -> None:
         super().__init__(context, capture, speaker)
         self.card = PromptCard()
         self.steps: list[guided.Step] = []
@@ -43,8 +43,9 @@ class GuidedMode(Mode):
         for changed in (self.languages.changed, self.takes.valueChanged, self.seconds.valueChanged):
             changed.connect(self.plan)
         self.style_choice.activated.connect(self.plan)
-        speaker.changed.connect(self.plan)
+        speaker.chosen.connect(self.plan)
         context.project_changed.connect(self.end_session)
+        context.project_edited.connect(lambda: None if self._under_way else self.plan())
         capture.changed.connect(self._enable)
         capture.ticked.connect(self._show_time)
 
@@ -90,7 +91,7 @@ class GuidedMode(Mode):
         try:
             self.steps = guided.plan_session(
                 self.context.project,
-                self.speaker.speaker_id,
+                self.speaker.speaker_id(),
                 languages,
                 takes=self.takes.value(),
                 seconds=self.seconds.value(),
@@ -101,6 +102,8 @@ class GuidedMode(Mode):
         self._go_to(0)
 
     def start(self, language: str | None) -> None:
+        for box in (self.takes, self.seconds):
+            box.interpretText()  # a number that was typed but not yet entered
         assert self.step
         self._under_way = True
         self.capture.monitor(True)  # an open microphone catches the first word of every later take
@@ -137,15 +140,16 @@ class GuidedMode(Mode):
         self.plan()
 
     def _add_controls(self) -> None:
-        self.languages = LanguageChooser("Languages of the session")
-        self.takes = QSpinBox(
-            minimum=1, maximum=guided.MOST_TAKES, value=guided.TAKES, keyboardTracking=False
-        )
+        self.languages = LanguageChooser("Languages of the session", "Choose two or more", "Clear")
+        self.takes = QSpinBox(minimum=1, maximum=guided.MOST_TAKES, value=guided.TAKES)
         self.takes.setAccessibleName("Takes for each language")
-        self.seconds = QDoubleSpinBox(decimals=1, suffix=" s", singleStep=0.5, keyboardTracking=False)
+        self.seconds = QDoubleSpinBox(decimals=1, suffix=" s", singleStep=0.5)
         self.seconds.setRange(guided.SHORTEST_SECONDS, guided.LONGEST_SECONDS)
         self.seconds.setValue(guided.TAKE_SECONDS)
         self.seconds.setAccessibleName("Length of a take")
+        for box in (self.takes, self.seconds):
+            box.setKeyboardTracking(False)
+            box.lineEdit().returnPressed.connect(self.card.setFocus)  # so that R records, and is not typed
         self.style_choice = Choice("Kind of prompt", dict(_STYLES.items()))
         self.own_prompts = QMenu(self)
         self.own_prompts.aboutToShow.connect(self._list_own_prompts)
@@ -162,7 +166,7 @@ class GuidedMode(Mode):
         self._settings.setLayout(column(self.languages, amounts, self.style_choice, load, spacing=6))
         self.skip_button, self.end_button = button("Skip", self.skip), button("End session", self.end_session)
         session = row(self.skip_button, self.end_button, spacing=6)
-        self.setLayout(column(label("SESSION", "caption"), self._settings, session, spacing=6))
+        self.setLayout(column(label("Session", "caption"), self._settings, session, spacing=6))
 
     def _go_to(self, position: int) -> None:
         self.position = position

@@ -36,7 +36,7 @@ class InputSettings(QWidget):
         devices = row(self.device, icon_button("refresh", "Look for microphones", self.look), spacing=4)
         devices.setStretch(0, 1)
         forms = row(self.rate, self.bits, spacing=6)
-        self.setLayout(column(label("INPUT", "caption"), devices, forms, self.channels, spacing=6))
+        self.setLayout(column(label("Input", "caption"), devices, forms, self.channels, spacing=6))
 
     @property
     def name(self) -> str:

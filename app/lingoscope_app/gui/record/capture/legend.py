@@ -25,7 +25,7 @@ class Legend(QWidget):
         self._current: str | None = None
         edit = button("Edit…", self.edit_requested.emit, kind="flat")
         edit.setAccessibleName("Edit the digits' languages")
-        self.setLayout(column(row(label("LABEL BY DIGIT", "caption"), None, edit), self._grid, spacing=0))
+        self.setLayout(column(row(label("Label by digit", "caption"), None, edit), self._grid, spacing=0))
 
     def set_languages(self, languages: Sequence[str]) -> None:
         for old in self.buttons.values():
@@ -46,7 +46,8 @@ class Legend(QWidget):
     def _button(self, digit: int, language: str) -> QPushButton:
         name = display_name(language)
         brief = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-        made = QPushButton(swatch(language), literal(f"{digit}  {brief}"), checkable=True)
+        made = QPushButton(swatch(language), literal(f"{digit}  {brief}"))
+        made.setCheckable(True)
         made.setAccessibleName(f"Label as {name}")
         made.setProperty("kind", "digit")
         made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -10,10 +10,10 @@ from lingoscope.recording.live import LiveListener, LiveUpdate
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.identify.bars import Ranking
 from lingoscope_app.gui.identify.choice import ListenerChoice
+from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
-from lingoscope_app.gui.record.capture.speaker import SpeakerChoice
-from lingoscope_app.gui.widgets.basics import ElidedLabel, column, label
+from lingoscope_app.gui.widgets.basics import ElidedLabel, column
 from lingoscope_app.gui.widgets.panels import Card
 
 _RANKED = 3
@@ -24,12 +24,12 @@ class LiveMode(Mode):
 
     updated = Signal(list)
 
-    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerChoice) -> None:
+    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerBox) -> None:
         super().__init__(context, capture, speaker)
         self.listener: LiveListener | None = None
         self.latest: LiveUpdate | None = None
         self._active = False
-        self.choice = ListenerChoice(context)
+        self.choice = ListenerChoice(context, "live", stacked=True)
         self.keep_box = QCheckBox("Keep the audio")
         self.keep_box.setAccessibleName("Keep the audio")
         self.keep_box.setToolTip("Also record a take in the project")
@@ -38,7 +38,7 @@ class LiveMode(Mode):
         self.ranking = Ranking("Ranked languages", _RANKED)
         self._card = Card("", column(self.headline, self.remark, spacing=2), self.ranking)
         self._card.hide()
-        self.setLayout(column(self._card, label("IDENTIFY", "caption"), self.choice, self.keep_box))
+        self.setLayout(column(self._card, self.choice, self.keep_box))
         self.keep_box.toggled.connect(self.changed)
         self.choice.changed.connect(self._listen)
         capture.changed.connect(self._follow_run)

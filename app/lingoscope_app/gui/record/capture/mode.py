@@ -10,8 +10,8 @@ from lingoscope.project.records import Recording
 from lingoscope.recording.take import Take
 from lingoscope.recording.wav import SoundFormat
 from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
-from lingoscope_app.gui.record.capture.speaker import SpeakerChoice
 
 
 class Mode(QWidget):
@@ -19,7 +19,7 @@ class Mode(QWidget):
 
     changed = Signal()
 
-    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerChoice) -> None:
+    def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerBox) -> None:
         super().__init__()
         self.context, self.capture, self.speaker = context, capture, speaker
 
@@ -65,5 +65,5 @@ class Mode(QWidget):
 
     def free_take(self, language: str | None) -> Callable[[SoundFormat], Take]:
         return partial(
-            Take.begin, self.context.project, speaker_id=self.speaker.speaker_id, language=language
+            Take.begin, self.context.project, speaker_id=self.speaker.speaker_id(), language=language
         )

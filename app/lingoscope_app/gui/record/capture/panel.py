@@ -10,6 +10,7 @@ from lingoscope.project.records import Recording
 from lingoscope.recording.recorder import Outcome
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture
 from lingoscope_app.gui.record.capture.guided import GuidedMode
 from lingoscope_app.gui.record.capture.input_settings import InputSettings
@@ -17,7 +18,6 @@ from lingoscope_app.gui.record.capture.legend import Legend
 from lingoscope_app.gui.record.capture.live import LiveMode
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.record.capture.scope import Scope
-from lingoscope_app.gui.record.capture.speaker import SpeakerChoice
 from lingoscope_app.gui.record.capture.transport import RecorderBar
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import ElidedLabel, button, column, label, row, set_role
@@ -41,7 +41,7 @@ class CapturePanel(QWidget):
         self._context, self._was_busy = context, False
         self._first_language: str | None = None
         self.capture = Capture(context.jobs, self)
-        self.speaker, self.inputs, self.legend = SpeakerChoice(context), InputSettings(context), Legend()
+        self.speaker, self.inputs, self.legend = SpeakerBox(context), InputSettings(context), Legend()
         self.scope = Scope(context, self.capture)
         self.guided = GuidedMode(context, self.capture, self.speaker)
         self.live = LiveMode(context, self.capture, self.speaker)
@@ -104,10 +104,12 @@ class CapturePanel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous() and not self.capture.recorder:
             self.inputs.look()
+        self.on_air.hide()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and self.capture.monitoring:
             self.capture.monitor(False)
+        self.on_air.setVisible(self.capture.run is not None and not event.spontaneous())
 
     def _add_actions(self) -> None:
         capture = self.capture
@@ -150,7 +152,7 @@ class CapturePanel(QWidget):
         middle.setStretch(0, 5)
         middle.setStretch(1, 4)
         self._speaker_part = QWidget()
-        self._speaker_part.setLayout(column(label("SPEAKER", "caption"), self.speaker, spacing=6))
+        self._speaker_part.setLayout(column(label("Speaker", "caption"), self.speaker, spacing=6))
         settings = QWidget()
         inputs = column(self.inputs, self.monitor_box, spacing=10)
         parts = (self.live, self._speaker_part, self.guided, self.legend, inputs, None)
@@ -163,6 +165,11 @@ class CapturePanel(QWidget):
             column(Toolbar(self.mode_switch, None, self.status), row(stage, sidebar, spacing=0), spacing=0)
         )
         self._modes["take"].hide()
+        # The microphone is never on unseen: from other workspaces, this leads back here.
+        self.on_air = button(
+            "Microphone on", lambda: self._context.show_workspace("record"), icon="record", kind="danger"
+        )
+        self._context.window.header_end.insertWidget(1, self.on_air)
 
     def _connect(self) -> None:
         capture = self.capture
@@ -214,6 +221,7 @@ class CapturePanel(QWidget):
             self._actions[name].setText(text)
             self._actions[name].setEnabled(enabled)
         self.bar.refresh()
+        self.on_air.setVisible(running and not self.isVisible())
         self.guided.setVisible(mode is self.guided)
         self.live.setVisible(mode is self.live)
         self.guided.card.setVisible(mode is self.guided and self.guided.step is not None)

@@ -44,6 +44,7 @@ class PromptCard(Frame):
     def show_step(self, steps: Sequence[Step], position: int, done: Collection[int]) -> None:
         step = steps[position]
         prompt, name = step.prompt, display_name(step.language)
+        theme().show_together(each.language for each in steps)
         self._dot.setPixmap(swatch(step.language).pixmap(18, 18))
         self.language.setText(name)
         self.count.setText(f"Take {position + 1} of {len(steps)}")

@@ -8,13 +8,13 @@ import numpy as np
 from lingoscope.display.likelihoods import WHOLE
 from lingoscope.recording.history import History
 from lingoscope.recording.live import LiveUpdate
-from lingoscope.recording.traces import live_curves, live_turns
 from lingoscope.segments import Segment
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.record.capture.control import Capture
+from lingoscope_app.gui.record.capture.traces import live_curves, live_turns
 from lingoscope_app.gui.theme import theme
 
 SHOWN_SECONDS = 15.0
@@ -29,9 +29,8 @@ class Scope(LaneStack):
         self._history: History | None = None
         self._fed, self._fed_at = 0, 0.0
         self._labels: list[Segment] = []
-        self._turns: list[Segment] = []
-        self.labels = TimelineLane(self.axis)
-        self.verdicts = TimelineLane(self.axis)
+        self.labels = TimelineLane(self.axis, "labels", "Your labels")
+        self.verdicts = TimelineLane(self.axis, "verdicts", "Live verdict")
         self.curves = CurvesLane(self.axis)
         self.curves.mode.hide()
         self.add_lane(self.labels, after="waveform")
@@ -47,9 +46,9 @@ class Scope(LaneStack):
     def show_updates(self, updates: Sequence[LiveUpdate]) -> None:
         curves = live_curves([update for update in updates if update.time > self.axis.start - 1])
         self.curves.set_curves({(0, WHOLE, self.curves.mode.currentData()): curves} if curves else {})
-        self._turns = live_turns(updates)
-        theme().show_together(turn.language for turn in reversed(self._turns))
-        self.verdicts.set_segments(self._turns)
+        turns = live_turns(updates)
+        theme().show_together(turn.language for turn in reversed(turns))
+        self.verdicts.set_segments(turns)
 
     def _follow(self) -> None:
         recorder = self._capture.recorder
@@ -68,7 +67,7 @@ class Scope(LaneStack):
         self.labels.placeholder = "" if labels else "Press a digit to label the language"
         self.waveform.set_speech(
             {None: np.array([[0, self._history.seconds]])} if self._capture.run else None,
-            self._turns or labels,
+            labels,
         )
 
     def _scroll(self, history: History) -> None:

@@ -171,3 +171,14 @@ def test_interrupted_takes_are_offered_one_by_one_in_any_workspace(make_window, 
     assert not window.recovery.isVisible()
     assert [(clip.path.stem, clip.language) for clip in project.clips()] == [("Wanted", "en")]
     assert [recording.name for recording in project.recordings.deleted()] == ["Unwanted"]
+
+
+def test_a_take_goes_on_in_other_workspaces_and_says_so(desk, device):
+    desk.start()
+    assert not desk.panel.on_air.isVisible()
+    desk.window.show_workspace("train")
+    device.speak(second(0))
+    desk.hear(1)
+    assert desk.panel.on_air.isVisible()
+    desk.panel.on_air.click()
+    desk.wait(lambda: desk.panel.scope.sound and desk.panel.scope.sound.length == RATE)

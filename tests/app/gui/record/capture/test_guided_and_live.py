@@ -17,7 +17,7 @@ def guided(desk):
     assert "Choose a speaker and at least two" in desk.panel.empty.text.text()
     speaker = desk.context.project.speakers.add("Ana")
     desk.context.project_edited.emit()
-    desk.panel.speaker.choose(speaker.id)
+    desk.panel.speaker.show_speakers({speaker.id})
     mode = desk.panel.guided
     mode.languages.set_chosen(["en", "fa"])
     mode.takes.setValue(1)
@@ -79,7 +79,8 @@ def test_live_identification_keeps_audio_only_if_asked(desk, device, keep):
     for block in np.split(spoken("english", 4), 4):
         device.speak(block)
     desk.wait(lambda: live.headline.text() == "English")
-    assert desk.panel.scope.curves.curves.labels[0] == "en"
+    assert desk.panel.scope.curves.shown[0].labels[0] == "en"
+    assert [turn.language for turn in desk.panel.scope.verdicts.segments] == ["en"]
     live.choice.languages.set_chosen(["en", "fr"])
     desk.wait(lambda: set(live.ranking.values) == {"en", "fr"})
     desk.stop()
