@@ -31,8 +31,11 @@ class Calibration:
     def log_probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
         """From accumulated scores (..., labels) and the seconds of speech (...) behind them."""
         length = np.maximum(np.asarray(seconds, dtype=float), 1e-6)[..., None]
-        sharpness = self.scale * np.minimum(length, self.saturation) ** self.growth
-        return log_softmax(sharpness * totals / length)
+        return log_softmax(self.sharpness(length) * totals / length)
+
+    def sharpness(self, seconds: Floats) -> Floats:
+        """What a mean score is multiplied by, for so many seconds of speech."""
+        return self.scale * np.minimum(seconds, self.saturation) ** self.growth
 
     def probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
         return np.exp(self.log_probabilities(totals, seconds))
