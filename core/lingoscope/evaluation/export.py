@@ -29,14 +29,14 @@ Rasteriser = Callable[[Chart], bytes]
 """Makes a PNG. The engine has no typefaces, so the fronts supply one."""
 
 
-def export(study: Study, path: Path, png: Rasteriser | None = None) -> None:
+def export(study: Study, path: Path, png: Rasteriser | None = None, monitor: Monitor | None = None) -> None:
     """By the suffix: the report, the JSON record, every clip's answer, or the first model's matrix."""
     check_file(path)
     suffix = path.suffix.lower()
     if suffix == ".csv":
         write_table(tables.answers_table(study), path)
     elif suffix in (".html", ".json"):
-        write_file(path, report(study) if suffix == ".html" else json_text(study))
+        write_file(path, report(study, monitor) if suffix == ".html" else json_text(study))
     else:
         write_chart(confusion_chart(study.evaluations[0]), path, png)
 
@@ -69,7 +69,7 @@ def export_all(
     except OSError as error:
         raise LingoscopeError(f"{folder} cannot be made: {cause(error)}.") from error
     watcher, parts = monitor or Monitor(), list(_parts(study))
-    export(study, folder / "report.html")
+    export(study, folder / "report.html", monitor=watcher)
     export(study, folder / "results.json")
     for done, (name, part) in enumerate(parts):
         watcher.report(done / len(parts), "Exporting")
@@ -103,16 +103,21 @@ def difference_chart(difference: Difference) -> Chart:
     return matrix_chart(matrix.title, [matrix])
 
 
-def report(study: Study) -> str:
+def report(study: Study, monitor: Monitor | None = None) -> str:
     """One HTML page that loads and runs nothing. It holds no audio, and names no folder above the corpus."""
     import jinja2
     from markupsafe import Markup
+
+    def inline(chart: Chart) -> Markup:
+        if monitor:
+            monitor.check()
+        return Markup(svg(chart))
 
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {
-        "svg": lambda chart: Markup(svg(chart)),
+        "svg": inline,
         "shown": lambda value: printable(tables.shown(value)),
         "span": tables.span,
     }

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lingoscope.arrays import Ints
+from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.metrics.resampling import LEVEL, holm_adjusted, paired_p_value, resampled_interval
@@ -55,7 +56,9 @@ class Study:
 
     @property
     def title(self) -> str:
-        return f"{', '.join(self.names)} on {self.basis}"
+        return (
+            f"{', '.join(self.names)} on {self.basis}, {counted(len(self.evaluations[0].outcomes), 'clip')}"
+        )
 
     @cached_property
     def differences(self) -> list[Difference]:

@@ -57,7 +57,7 @@ class Exports:
     def _study_file(self, name: str) -> None:
         study = self._study
         if path := self._ask(name):
-            self._write(path, lambda _: export.export(study, path, png))
+            self._write(path, lambda monitor: export.export(study, path, png, monitor))
 
     def _matrix(self, name: str) -> None:
         chart = self._results.shown_matrix.chart()

@@ -65,8 +65,9 @@ class PainterCanvas:
         else:
             painter.drawText(QPointF(at[0] - shift, at[1] + 0.36 * size), text)
 
-    def spot(self, box: Box, tip: str, selection: Selection) -> None:
-        self.spots.append((QRectF(*box), tip, selection))
+    def spot(self, box: Box, tip: str, selection: Selection | None = None) -> None:
+        if selection:
+            self.spots.append((QRectF(*box), tip, selection))
 
 
 def window_palette() -> Palette:

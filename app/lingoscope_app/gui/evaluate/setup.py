@@ -64,6 +64,7 @@ class Setup(Panel):
         self.split.setPlaceholderText("No clips")
         self.folds = QSpinBox(minimum=2, maximum=MAX_FOLDS, value=5, suffix=" folds")
         self.folds.setAccessibleName("Folds")
+        self.folds.setFixedWidth(92)
         self.languages = LanguageChooser("Languages to test, and to choose among")
         self.shared_button = button("Shared", self.choose_shared_languages)
         self.shared_button.setToolTip("Only the corpus's languages that every ticked model knows")
@@ -207,7 +208,7 @@ class Setup(Panel):
         self.split.clear()
         for name, clips in self._contents.splits.items() if self._contents else ():
             self.split.addItem(
-                f"{'All rows' if name == EVERY_SPLIT else name.capitalize()} ({counted(clips, 'clip')})", name
+                f"{'All rows' if name == EVERY_SPLIT else name.capitalize() + ' split'} ({clips:,})", name
             )
         self.split.setCurrentIndex(
             max(self.split.findData(wanted or ("train" if self.plan.value == "folds" else "test")), 0)

@@ -30,6 +30,13 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _RUNNING, _SHOWING = "evaluate", "show evaluation"
+_NOTHING_YET = (
+    "See where a model goes wrong",
+    "Choose labelled recordings and one or more models on the left, then press Evaluate. Every figure leads "
+    "to the clips behind it.",
+)
+_WORKING = ("Evaluating…", "You can go on in another workspace meanwhile.")
+_OPENING = ("Opening the result…", "")
 
 
 class EvaluateWorkspace(Workspace):
@@ -43,8 +50,10 @@ class EvaluateWorkspace(Workspace):
         self.inspector = Inspector(self.results, self.clips)
         self.saved = Choice("Saved results")
         self._export_button = button("Export", icon="export", kind="menu")
+        self._choose = button("Choose a corpus…", self.setup.choose_folder, icon="folder")
+        self._empty = EmptyState("matrix", *_NOTHING_YET, self._choose)
         self._pages = QStackedWidget()
-        self._running = self._stale = False
+        self._running = self._opening = self._stale = False
         self._lay_out()
         self.setup.run_button.clicked.connect(self.run)
         self.setup.changed.connect(self._enable)
@@ -125,13 +134,8 @@ class EvaluateWorkspace(Workspace):
         self._export_button.setMenu(menu)
         toolbar = Toolbar(self.saved, action_button(self._actions["delete-result"]), self._export_button)
         toolbar.body.setStretch(0, 1)
-        text = (
-            "Choose labelled recordings and one or more models on the left, then press Evaluate. Every "
-            "figure leads to the clips behind it."
-        )
-        choose = button("Choose a corpus…", self.setup.choose_folder, icon="folder")
         empty = Frame("surface")
-        empty.setLayout(column(EmptyState("matrix", "See where a model goes wrong", text, choose)))
+        empty.setLayout(column(self._empty))
         for page in (empty, self.results):
             self._pages.addWidget(page)
         self.setLayout(row(self.setup, column(toolbar, self._pages, spacing=0), self.clips, spacing=0))
@@ -144,6 +148,8 @@ class EvaluateWorkspace(Workspace):
         enable(self.saved.count() > 0, self.saved, self._actions["delete-result"])
         self._actions["undo-correction"].setEnabled(bool(self.commands.history))
         self.clips.setVisible(shown)
+        self._choose.setVisible(not (self._running or self._opening))
+        self._empty.set_text(*(_WORKING if self._running else _OPENING if self._opening else _NOTHING_YET))
 
     def _stop(self) -> None:
         self.context.jobs.drop(_RUNNING)
@@ -172,7 +178,7 @@ class EvaluateWorkspace(Workspace):
             )
             monitor.report(1, "Keeping the result")
             # Labels may have been corrected meanwhile.
-            return make_sheet(storage.store(project, study).id, up_to_date(project, study), {}, Monitor())
+            return make_sheet(storage.store(project, study).id, up_to_date(project, study), {}, monitor)
 
         def finish() -> None:
             self._running = False
@@ -196,7 +202,7 @@ class EvaluateWorkspace(Workspace):
         project, sheet = self.context.project_if_any(), self.results.sheet
         self.saved.clear()
         for result in storage.stored_studies(project) if project else ():
-            self.saved.addItem(f"{result.name}  ·  {result.created.astimezone():%d %b %H:%M}", result.id)
+            self.saved.addItem(f"{result.created.astimezone():%d %b %H:%M}  ·  {result.name}", result.id)
         number = self.saved.findData(wanted or (sheet and sheet.result_id))
         self.saved.setCurrentIndex(max(number, 0))
         if not sheet or sheet.result_id != self.saved.currentData():
@@ -213,14 +219,24 @@ class EvaluateWorkspace(Workspace):
 
     def _clear(self) -> None:
         self.context.jobs.drop(_SHOWING)
-        self.results.sheet = None
+        self.results.sheet, self._opening = None, False
         self.clips.show_clips(None)
         self._pages.setCurrentIndex(0)
         self._enable()
 
     def _prepare(self, work: Callable[[Monitor], Sheet]) -> None:
+        def set_opening(opening: bool = False) -> None:
+            self._opening = opening
+            self._enable()
+
+        set_opening(True)
         self.context.jobs.start(
-            work, title="Working out the figures", key=_SHOWING, owner=self, on_done=self._show
+            work,
+            title="Working out the figures",
+            key=_SHOWING,
+            owner=self,
+            on_done=self._show,
+            on_finished=set_opening,
         )
 
     def _delete(self) -> None:

@@ -74,8 +74,8 @@ class Canvas(Protocol):
         angle: int = 0,
     ) -> None: ...
 
-    def spot(self, box: Box, tip: str, selection: Selection) -> None:
-        """Mark a part that explains itself under the pointer, and leads to clips."""
+    def spot(self, box: Box, tip: str, selection: Selection | None = None) -> None:
+        """Mark a part that explains itself under the pointer, and may lead to clips."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lingoscope.evaluation.charts.canvas import Box, Canvas, Chart, blend, fitted, text_width
 from lingoscope.evaluation.matrix import Cell, Matrix
@@ -14,6 +15,7 @@ LARGEST_CELL = 128
 _SMALLEST_NAMED_CELL = 10
 _LONGEST_NAME = 112
 _AXIS_TITLE = 20
+_MOST_ROWS_IN_SIGHT = 40
 _SHADES = 14
 _SLANT = 0.71
 _GAP = 12
@@ -157,6 +159,18 @@ class Heatmap:
                 else:
                     canvas.text((body.x + middle, body.y - 12), name, color, size, "middle", bold)
 
+    def draw_guides(self, canvas: Canvas) -> None:
+        """For a file, where names do not stay in view: each row's name again, near the diagonal, and tips."""
+        counts, span = self.matrix.counts, int(self._name_width // self.side) + 1
+        for row in range(span, len(counts)) if len(counts) > _MOST_ROWS_IN_SIGHT else ():
+            free = np.flatnonzero(~sliding_window_view(counts[row] != 0, span).any(axis=1))
+            if len(free := free[free + span <= row]):
+                box, name = self.cell_box((row, int(free[-1]) + span)), self.matrix.names[row]
+                at = box.x - 4, box.y + self.side / 2
+                canvas.text(at, fitted(name, self._name_width, 10), canvas.palette.muted, 10, "end")
+        for row, column in np.argwhere(counts).tolist():
+            canvas.spot(self.cell_box((row, column)), self.matrix.describe((row, column)))
+
     def _number(self, count: int, share: float, percent: bool) -> str:
         sign = "" if self.matrix.baseline is None else "+" if count > 0 else "−"
         if not percent:
@@ -199,6 +213,7 @@ def matrix_chart(title: str, matrices: Sequence[Matrix], percent: bool = False) 
         for heatmap in heatmaps:
             heatmap.draw_cells(canvas, percent)
             heatmap.draw_names(canvas)
+            heatmap.draw_guides(canvas)
 
     return Chart(title, matrix_caption(matrices[0], percent), draw, size)
 

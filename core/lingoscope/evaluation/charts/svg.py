@@ -57,7 +57,7 @@ class _SvgCanvas:
             f'text-anchor="{anchor}"{extras}>{_text(text)}</text>\n'
         )
 
-    def spot(self, box: Box, tip: str, selection: Selection) -> None:
+    def spot(self, box: Box, tip: str, selection: Selection | None = None) -> None:
         self.parts.append(f'<rect {_place(box)} fill-opacity="0"><title>{_text(tip)}</title></rect>\n')
 
 
