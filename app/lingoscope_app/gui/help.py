@@ -34,7 +34,7 @@ def show_shortcuts(window: QWidget, actions: ActionTable) -> None:
     for title, keys in groups.items():
         if keys:
             lines = [row(label(text), 12, None, label(key, "key")) for text, key in keys]
-            min(columns, key=len).extend([label(title.upper(), "caption"), *lines, 12])
+            min(columns, key=len).extend([label(title, "caption"), *lines, 12])
     sheet = QWidget()
     sheet.setLayout(
         row(*(column(*items, None, spacing=5) for items in columns), spacing=36, margins=(0, 0, 12, 0))

@@ -61,6 +61,11 @@ class Job(QObject):
         if self.cancellable and self.running:
             self.monitor.cancel()
 
+    def let_go(self) -> None:
+        """Free what the work refers to, though a view may keep the job itself."""
+        self.outcome = self.error = None
+        self._work = lambda _: None
+
     def _note_progress(self, fraction: float, stage: str) -> None:
         self.progress = (fraction, stage)
 
@@ -82,6 +87,7 @@ class _Order:
     on_points: Callable[[list[CurvePoint]], object] | None
     on_warning: Callable[[str], object]
     on_error: Callable[[str], object]
+    on_finished: Callable[[], object] | None
     superseded: bool = False
     progress: tuple[float, str] = (0.0, "")
 
@@ -133,11 +139,9 @@ class JobRunner(QObject):
             job.running = False
             return job
         warn, fail = on_warning or self.warned.emit, on_error or self.failed.emit
-        order = self._orders[job] = _Order(key, owner, on_done, on_partial, on_points, warn, fail)
+        self._orders[job] = _Order(key, owner, on_done, on_partial, on_points, warn, fail, on_finished)
         if on_progress:
             job.progressed.connect(on_progress)
-        if on_finished:
-            job.finished.connect(lambda: None if order.superseded else on_finished())
         job.worker.start()
         self._delivery.start()
         self.started.emit(job)
@@ -197,8 +201,10 @@ class JobRunner(QObject):
         finally:
             if ended:
                 job.running = False
+                if order.on_finished and not order.superseded:
+                    order.on_finished()
                 job.finished.emit()
-                job.outcome = job.error = None
+                job.let_go()
 
     def _deliver_reports(self, job: Job, order: _Order) -> None:
         if job.progress != order.progress and _wanted(job, order):

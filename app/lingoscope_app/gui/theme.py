@@ -146,6 +146,7 @@ class Theme(QObject):
             icon = self._icons[name, color] = QIcon()
             for size in (16, 32, 64):
                 icon.addPixmap(_drawn(name, getattr(self.colors, color), size))
+                icon.addPixmap(_drawn(name, self.colors.faint, size), QIcon.Mode.Disabled)
         return self._icons[name, color]
 
     def set_icon(self, wearer: QAction | QAbstractButton, name: str, color: str = "muted") -> None:

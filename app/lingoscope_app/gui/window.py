@@ -46,8 +46,9 @@ class MainWindow(QMainWindow):
         self.workspaces: dict[str, Workspace] = {}
         self._pages = QStackedWidget()
         self.recovery = RecoveryBanner(self.context)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(column(self.recovery, self._pages, spacing=0))
+        centre = QWidget()
+        centre.setLayout(column(self.recovery, self._pages, spacing=0))
+        self.setCentralWidget(centre)
         self.notice = Notice(self)
         self._add_header()
         self._add_actions()

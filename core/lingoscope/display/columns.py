@@ -11,7 +11,7 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.display.peaks import outline
-from lingoscope.display.sound import Sound
+from lingoscope.display.sound import LONGEST_READ_GAP, Sound
 from lingoscope.features.band_energies import FRAME_RATE, band_energies
 
 # Hann windows with the bandwidths of Praat's usual 5 ms and 30 ms Gaussian ones, 260 Hz and 43 Hz.
@@ -49,25 +49,23 @@ class Spectrogram:
         size = 1 << int(max(length, sound.rate / _WIDEST_BIN_HERTZ)).bit_length()
         rows = round(self.top(sound.rate) * size / sound.rate)
         window = np.hanning(length + 2)[1:-1].astype(np.float32)
-        reach = min(hop, round(_LONGEST_SNIPPET_SECONDS * sound.rate))
-        frames = int(np.clip(2 * reach // length, 1, _MOST_FRAMES_IN_COLUMN))
-        step = reach // frames
-        span = (frames - 1) * step + length
+        frames = int(np.clip(2 * hop // length, 1, _MOST_FRAMES_IN_COLUMN))
+        places = (2 * np.arange(frames) + 1) * hop // (2 * frames) - length // 2
         # Rows are drawn as bands, so each is the mean of the two bins at its edges.
         hertz = (np.arange(rows) + 0.5) * sound.rate / size
         emphasis = _EMPHASIS_DB_PER_OCTAVE * np.log2(np.maximum(hertz, 400) / 1000)
         offset = (emphasis - 10 * np.log10(window.sum() ** 2 * frames * sound.channels)).astype(np.float32)
 
         def levels(at: Ints) -> Array:
-            snippets = sound.snippets(at * hop + (hop - span) // 2, span)
-            framed = np.lib.stride_tricks.sliding_window_view(snippets, length, axis=2)[:, :, ::step]
+            snippets = sound.snippets((at[:, None] * hop + places).ravel(), length)
+            framed = snippets.reshape(sound.channels, len(at), frames, length)
             spectra = np.fft.rfft(framed * window, size)[..., : rows + 1]
             power = (np.square(spectra.real) + np.square(spectra.imag)).sum(axis=(0, 2))
             decibels = 10 * np.log10(power[:, 1:] + power[:, :-1] + np.float32(1e-30)) + offset
             steps: Array = np.rint((decibels - LEVELS[0]) / (LEVELS[1] - LEVELS[0]))
             return steps.clip(0, 255).astype(np.uint8).T
 
-        return _batched(levels, first, count, sound.channels * max(frames * size, span))
+        return _batched(levels, first, count, sound.channels * frames * (size + LONGEST_READ_GAP))
 
 
 def bands(sound: Sound, first: int, count: int, hop: int) -> Floats:

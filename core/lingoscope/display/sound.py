@@ -15,7 +15,7 @@ from lingoscope.progress import Monitor
 _LARGEST_FULL_RATE_SPOOL = 2 << 30  # bytes; a larger one is kept at the rate below
 _REDUCED_RATE = 16_000
 _LIVE_SECONDS = 120
-_LONGEST_READ_GAP = 8192  # samples that are cheaper to read than to seek over
+LONGEST_READ_GAP = 4096  # samples that are cheaper to read than to seek over
 
 
 class Sound:
@@ -48,7 +48,7 @@ class Sound:
 
     def snippets(self, firsts: Ints, count: int) -> Floats:
         """(channels, snippets, count) from each of the rising `firsts`, with silence outside the sound."""
-        if len(firsts) > 1 and firsts[1] - firsts[0] < count + _LONGEST_READ_GAP:
+        if len(firsts) > 1 and firsts[1] - firsts[0] < count + LONGEST_READ_GAP:
             whole = self.snippets(firsts[:1], int(firsts[-1] - firsts[0]) + count)[:, 0]
             return np.lib.stride_tricks.sliding_window_view(whole, count, axis=1)[:, firsts - firsts[0]]
         found = np.zeros((self.channels, len(firsts), count), np.float32)

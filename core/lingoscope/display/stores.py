@@ -43,8 +43,8 @@ class InPlace:
         except (soundfile.SoundFileError, UnicodeError, TypeError):
             return None
         same_form = (found.samplerate, found.channels) == (file.rate, file.channels)
-        same_length = abs(found.duration - (file.expected_seconds or -1)) < 0.001
-        return cls(file, found.frames) if same_form and same_length and found.frames else None
+        fits = same_form and found.frames and _ends_at(file, found.duration)
+        return cls(file, found.frames) if fits else None
 
     def blocks(self) -> Iterator[Floats]:
         step = _SCAN_SAMPLES // self._file.channels
@@ -62,6 +62,15 @@ class InPlace:
                     yield finite(block) if floating else block
         except soundfile.SoundFileError as error:
             raise AudioError(f"{self._file.name} can no longer be read.") from error
+
+
+def _ends_at(file: AudioFile, seconds: float) -> bool:
+    start = max(seconds - 0.1, 0)
+    try:
+        heard = sum(block.shape[1] for block in file.blocks(start, seconds + 0.1)) / file.rate
+    except AudioError:
+        return False
+    return abs(start + heard - seconds) < 0.002
 
 
 class Spool:

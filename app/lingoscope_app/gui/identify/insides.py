@@ -32,7 +32,7 @@ class Insides(QWidget):
             self.view.show_analysis(self._model, None)
         self._model = None
         kind = view_class(method)
-        self.view = kind and (self._made.get(kind) or self._make(kind))
+        self.view = (self._made.get(kind) or self._make(kind)) if kind else None
         for view in self._made.values():
             for lane in view.lanes:
                 self._stack.set_available(lane, view is self.view)

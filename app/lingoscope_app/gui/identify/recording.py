@@ -130,8 +130,10 @@ class RecordingView(QWidget):
         if self.stack.sound and self.stack.sound.length:
             self._context.notify(text, "danger")
         else:
+            assert self.path
+            sentence = text.replace(str(self.path), self.path.name)
             self.open(None)
-            self.unreadable.emit(text)
+            self.unreadable.emit(sentence)
 
     def _judge(self) -> None:
         request, listener = self.request, self._listener

@@ -62,7 +62,7 @@ class VerdictCard(Card):
             f"{length_text(result.speech_seconds)} of speech" if result.speech_seconds else ""
         )
         self.shares.set_values(result.shares)
-        self.ranking.set_values(result.scores)
+        self.ranking.set_values(dict(list(result.scores.items())[: 3 if mixed else None]))
         self._ranking_title.setText("Confidence in the main language" if mixed else "Confidence")
         self._ranking_title.setVisible(not self._brief)
         self._shares_part.setVisible(mixed)

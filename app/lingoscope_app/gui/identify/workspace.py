@@ -50,6 +50,7 @@ class IdentifyWorkspace(Workspace):
         super().__init__(context)
         self._recording: RecordingView | None = None
         self._archive: ArchiveView | None = None
+        self._remember = False
         self._waiting: list[Path] = []
         self._recent_actions: dict[str, QAction] = {}
         self.files, self.choice = FileList(), ListenerChoice(context)
@@ -88,6 +89,7 @@ class IdentifyWorkspace(Workspace):
             view.unreadable.connect(self._show_unreadable)
             view.installed.connect(self.choice.look_again)
             view.stack.opened.connect(self._describe)
+            view.stack.opened.connect(lambda: self.files.show_open(view.path, remember=self._remember))
             view.stack.loaded.connect(self._describe)
             self.pages.addWidget(view)
         return self._recording
@@ -124,7 +126,8 @@ class IdentifyWorkspace(Workspace):
             self.model_chooser.set_key(request.model)
         if request.model or request.languages:
             self.language_chooser.set_chosen(request.languages)
-        self.files.show_open(request.path, remember=remember)
+        self._remember = remember
+        self.files.show_open(request.path)
         self._show_page("recording")
         if not self.files.hasFocus():
             self.recording.stack.setFocus()

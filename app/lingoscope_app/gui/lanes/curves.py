@@ -20,7 +20,7 @@ from lingoscope_app.gui.widgets.choosers import Choice, RememberedChoice
 
 _PADDING = 4
 _POINT_SPACING = 3
-_ALWAYS_NAMED = 3
+_ALWAYS_NAMED, _MOST_READ_OUT, _MOST_LINES = 2, 3, 15
 _WORTH_A_NAME = 0.25
 
 
@@ -40,8 +40,14 @@ class CurvesLane(Lane):
         self.set_curves({})
 
     @property
-    def curves(self) -> Curves | None:
-        return self._all.get((self.channel.currentData(), self.part.currentData(), self.mode.currentData()))
+    def shown(self) -> list[Curves]:
+        """The curves of the chosen channel, or of each."""
+        chosen = (self.part.currentData(), self.mode.currentData())
+        return [
+            curves
+            for (channel, part, mode), curves in self._all.items()
+            if (part, mode) == chosen and self.channel.currentData() in (None, channel)
+        ]
 
     def set_evidence(
         self, channels: Sequence[Channel], calibration: Calibration, candidates: tuple[str, ...]
@@ -51,33 +57,42 @@ class CurvesLane(Lane):
 
     def set_curves(self, curves: CurveSet) -> None:
         self._all = curves
-        _offer(self.channel, {channel: f"Channel {channel + 1}" for channel, _, _ in curves})
+        channels: dict[object, str] = {channel: f"Channel {channel + 1}" for channel, _, _ in curves}
+        _offer(self.channel, {None: "All channels", **channels} if len(channels) > 1 else channels)
         _offer(self.part, {part: "All parts" if part == WHOLE else f"Only {part}" for _, part, _ in curves})
         self.redraw()
 
     def paint(self, painter: QPainter, view: View) -> None:
         plot = view.rect.adjusted(0, _PADDING, 0, -_PADDING)
-        for y, _ in self.ticks(view):
+        for y, _ in [] if self.placeholder else self.ticks(view):
             painter.fillRect(QRectF(0, round(y), view.width, 1), theme().colors.grid)
         self.named = []
-        if not (curves := self.curves):
-            return
         x = np.linspace(0, view.width, view.width // _POINT_SPACING + 2)
-        values = curves.at(view.seconds(x), 2 * _POINT_SPACING * (view.end - view.start) / view.width)
-        peaks = np.nan_to_num(values).max(axis=1)
-        colors = [theme().language_color(label) for label in curves.labels]
-        filled = np.nan_to_num([np.interp(view.x(column_times(view)), x, row) for row in values])
-        tints = [faded(color, 0.13) for color in colors[:15]]
-        draw_band(painter, plot, 0.0, filled.max(axis=0), tints, filled[:15].argmax(axis=0))
-        heights = plot.bottom() - values * plot.height()
-        for index in np.argsort(peaks):
-            draw_curve(
-                painter, x, heights[index], colors[index], 1.8 if peaks[index] > _WORTH_A_NAME else 1.2
+        smoothing = 2 * _POINT_SPACING * (view.end - view.start) / view.width
+        lines = [
+            (rank, label, values)
+            for curves in self.shown
+            for rank, (label, values) in enumerate(
+                zip(curves.labels, curves.at(view.seconds(x), smoothing), strict=True)
             )
+            if not np.isnan(values).all()
+        ]
+        lines = sorted(lines, key=lambda line: -np.nanmax(line[2]))[:_MOST_LINES]
+        if not lines:
+            return
+        colors = [theme().language_color(label) for _, label, _ in lines]
+        pixels = view.x(column_times(view))
+        filled = np.nan_to_num([np.interp(pixels, x, values) for _, _, values in lines])
+        draw_band(
+            painter, plot, 0.0, filled.max(axis=0), [faded(c, 0.13) for c in colors], filled.argmax(axis=0)
+        )
+        for (_, _, values), color in reversed(list(zip(lines, colors, strict=True))):
+            width = 1.8 if np.nanmax(values) > _WORTH_A_NAME else 1.2
+            draw_curve(painter, x, plot.bottom() - values * plot.height(), color, width)
         taken: list[QRectF] = []
-        for rank, label in enumerate(curves.labels):
-            if (rank < _ALWAYS_NAMED or peaks[rank] > _WORTH_A_NAME) and not np.isnan(values[rank]).all():
-                self._name(painter, view, label, x, heights[rank], taken)
+        for rank, label, values in lines:
+            if label not in self.named and (rank < _ALWAYS_NAMED or np.nanmax(values) > _WORTH_A_NAME):
+                self._name(painter, view, label, x, plot.bottom() - values * plot.height(), taken)
 
     def _name(
         self, painter: QPainter, view: View, label: str, x: Floats, y: Floats, taken: list[QRectF]
@@ -109,18 +124,19 @@ class CurvesLane(Lane):
         return [(_PADDING, "100%"), (view.height - _PADDING, "0"), (view.height / 2, "50%")]
 
     def value_at(self, seconds: float) -> str:
-        if not (curves := self.curves):
-            return ""
-        values = curves.at(np.array([seconds]))[:, 0]
-        best = [] if np.isnan(values).any() else np.argsort(-values)[:_ALWAYS_NAMED].tolist()
-        return "  ·  ".join(
-            f"{display_name(curves.labels[index])} {percent(values[index])}" for index in best
-        )
+        found = [
+            (float(value), label)
+            for curves in self.shown
+            for label, value in zip(curves.labels, curves.at(np.array([seconds]))[:, 0], strict=True)
+            if not np.isnan(value)
+        ]
+        best = sorted(found, reverse=True)[:_MOST_READ_OUT]
+        return "  ·  ".join(f"{display_name(label)} {percent(value)}" for value, label in best)
 
 
 def _offer(choice: Choice, options: Mapping[object, str]) -> None:
     if list(options) != [choice.itemData(index) for index in range(choice.count())]:
-        chosen = choice.currentData()
+        chosen = choice.currentData() if choice.count() > 1 else None
         choice.clear()
         for value, text in options.items():
             choice.addItem(text, value)

@@ -203,7 +203,7 @@ class Canvas(QWidget):
         lines = [(axis.pointer, faded(colors.muted, 0.7)), (axis.cursor or None, colors.text)]
         if axis.selection:
             left, right = (min(max(view.x(seconds), -2), view.width + 2) for seconds in axis.selection)
-            painter.fillRect(QRectF(left, 0, right - left, view.height), faded(colors.accent, 0.16))
+            painter.fillRect(QRectF(left, 0, right - left, view.height), faded(colors.accent, 0.12))
             lines[:0] = [(seconds, colors.accent) for seconds in axis.selection]
         for seconds, color in lines:
             if seconds is not None and view.start <= seconds <= view.end:

@@ -48,11 +48,11 @@ class SpectrogramLane(SoundLane):
         ranges = {f"{khz}000": f"To {khz} kHz" for khz in (2, 4, 5, 8, 12)} | {"inf": "All frequencies"}
         self.frequencies = RememberedChoice("Frequency range", ranges, "8000")
         depths = {str(depth): f"{depth} dB" for depth in (40, 50, 60, 70, 90)}
-        self.depth = RememberedChoice("Dynamic range", depths, "50")
+        self.decibels = RememberedChoice("Dynamic range", depths, "50")
         self.color_map = RememberedChoice("Colour map", {name: name.title() for name in _COLOR_MAPS})
         for control in (self.band, self.frequencies):
             control.currentIndexChanged.connect(self._analyse_anew)
-        for control in (self.band, self.frequencies, self.depth, self.color_map):
+        for control in (self.band, self.frequencies, self.decibels, self.color_map):
             control.currentIndexChanged.connect(self.redraw)
             self.add_control(control)
         self._analyse_anew()
@@ -66,7 +66,7 @@ class SpectrogramLane(SoundLane):
         table = _color_table(
             stops,
             round(sound.loud_decibels) + _HEADROOM_DB[self.analysis.band],
-            int(self.depth.currentData()),
+            int(self.decibels.currentData()),
         )
         left, right = view.x(columns.start), view.x(columns.start + columns.step * columns.values.shape[1])
         image = indexed_image(columns.values[::-1], table).scaled(

@@ -185,9 +185,7 @@ class LaneStack(Frame):
     def _lane_button(self) -> QWidget:
         button = icon_button("lanes", "Choose lanes")
         menu = QMenu(button)
-        menu.aboutToShow.connect(
-            lambda: (menu.clear(), menu.addActions([self._switches[n] for n in self.lanes]))
-        )
+        menu.aboutToShow.connect(lambda: menu.addActions([self._switches[lane] for lane in self.lanes]))
         button.setMenu(menu)
         button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         return button

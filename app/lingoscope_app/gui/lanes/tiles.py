@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from lingoscope.arrays import Array
+from lingoscope.display.columns import envelope
 from lingoscope.display.sound import Sound
 from lingoscope_app.gui.jobs import JobMonitor, JobRunner
 from lingoscope_app.gui.lanes.lane import View
@@ -103,7 +104,7 @@ class Tiles(QObject):
         if not 0 <= place[0] * place[1] * _COLUMNS < sound.length:
             return False
         tile = self._tiles.get(place)
-        return tile is None or tile.made_from not in (None, _extent(sound))
+        return tile is None or tile.made_from not in (None, self._extent(sound))
 
     def _work(self) -> None:
         sound, compute = self.sound, self._compute
@@ -116,7 +117,10 @@ class Tiles(QObject):
             for hop, number in lacking:
                 monitor.check()
                 if (hop, number) in self._wanted:
-                    extent, end = _extent(sound), (number + 1) * _COLUMNS * hop + _REACH_SECONDS * sound.rate
+                    extent, end = (
+                        self._extent(sound),
+                        (number + 1) * _COLUMNS * hop + _REACH_SECONDS * sound.rate,
+                    )
                     made_from = None if sound.complete or end <= min(extent) else extent
                     columns = compute(sound, number * _COLUMNS, _COLUMNS, hop)
                     monitor.send(((hop, number), _Tile(columns, made_from)))
@@ -139,6 +143,6 @@ class Tiles(QObject):
         elif not self.sharp:
             self.arrived.emit()
 
-
-def _extent(sound: Sound) -> tuple[int, int]:
-    return sound.length, sound.peaks.samples
+    def _extent(self, sound: Sound) -> tuple[int, int]:
+        """Only envelopes wait for the peaks, which take a pass over the whole file."""
+        return sound.length, sound.peaks.samples if self._compute is envelope else sound.length

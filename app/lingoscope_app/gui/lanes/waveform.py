@@ -41,7 +41,8 @@ class Coloring:
 
     def shades(self, times: Floats, channel: int | None) -> tuple[Ints, list[QColor]]:
         """An index for each time, and the colours. With no channel, any channel's speech counts."""
-        colors = [theme().colors.faint, theme().colors.accent]
+        grey = theme().colors.muted if self.speech is None else theme().colors.faint
+        colors = [grey, theme().colors.accent]
         shades = np.full(len(times), _SILENT)
         for key, spans in (self.speech or {}).items():
             if channel is None or key in (None, channel):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
@@ -13,13 +14,16 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionButton,
     QWidget,
     QWidgetAction,
 )
 
 from lingoscope.errors import UsageError
 from lingoscope.languages import choose, display_name, match
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
 from lingoscope_app.gui.widgets.dialogs import user_settings
@@ -186,6 +190,20 @@ class LanguageChooser(QPushButton):
     def set_chosen(self, labels: Iterable[str] | None) -> None:
         self._ticked = set(labels or ())
         self._signal()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt ignores the padding of a button that has a menu, so the text is drawn here."""
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        option.text = ""
+        room = self.rect().adjusted(10, 0, -24, 0)
+        text = self.fontMetrics().elidedText(
+            self.text().replace("&&", "&"), Qt.TextElideMode.ElideRight, room.width()
+        )
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, option, painter, self)
+            painter.setPen(theme().colors.text if self.isEnabled() else theme().colors.faint)
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
     def _signal(self) -> None:
         self._describe()

@@ -1,0 +1,134 @@
+import os
+import subprocess
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox, QWidget
+
+from lingoscope.errors import LingoscopeError
+from lingoscope_app.gui.faults import FaultReporter, log_path
+from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.window import WORKSPACES
+from tests.sounds import save, tone
+
+
+@pytest.fixture
+def full_window(window, settle, tmp_path):
+    window.open_paths([save(tmp_path / "tone.wav", tone(1, 440))])
+    settle(window)
+    return window
+
+
+def test_the_window_starts_without_the_heavy_libraries_and_exits_cleanly(tmp_path):
+    script = f"""
+import signal, sys
+from PySide6.QtCore import QSettings
+from lingoscope_app.cli.main import main
+from lingoscope_app.gui.identify.workspace import IdentifyWorkspace
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {str(tmp_path)!r})
+def report(workspace):
+    heavy = {{"scipy", "pyqtgraph", "onnxruntime", "av", "sounddevice"}}
+    print(workspace.isVisible(), heavy & set(sys.modules))
+    signal.raise_signal(signal.SIGINT)
+IdentifyWorkspace.warm_up = report
+sys.exit(main([]))
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=150)
+    assert (ended.returncode, ended.stdout) == (0, "True set()\n")
+    assert "Traceback" not in ended.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_no_screen_gets_a_sentence(monkeypatch, capsys):
+    from lingoscope_app.cli.main import main
+
+    for name in {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & set(os.environ):
+        monkeypatch.delenv(name)
+    assert main([]) == 1
+    assert "no screen" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", WORKSPACES)
+def test_controls_are_named_and_reached_by_tab_and_keys_do_not_clash(full_window, settle, name):
+    window = full_window
+    window.show_workspace(name)
+    settle(window)
+    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().height() <= 720
+    stops = {
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.isVisible()
+        and widget.isEnabled()
+        and widget.focusPolicy() & Qt.TabFocus
+        and not widget.focusProxy()
+    }
+    assert len(stops) > 5
+    assert [widget for widget in stops if not widget.accessibleName()] == []
+    reached = set()
+    for _ in range(2 * len(stops)):
+        window.focusNextChild()
+        reached.add(QApplication.focusWidget())
+    # Arrow keys move within a group of buttons, so Tab stops at only one of them.
+    assert [w.accessibleName() for w in stops - reached if not (hasattr(w, "group") and w.group())] == []
+    keys = [key.toString() for _, action in window.context.actions.available() for key in action.shortcuts()]
+    assert len(keys) == len(set(keys))
+
+
+def test_the_theme_and_the_size_persist(make_window):
+    window = make_window()
+    window.context.actions["dark"].trigger()
+    window.resize(window.minimumSizeHint().width(), 530)
+    window.close()
+    theme().set_mode("light")
+    assert (make_window().height(), theme().dark) == (530, True)
+    theme().set_mode("system")
+
+
+def test_languages_shown_together_differ_and_usual_ones_keep_their_colour(window):
+    labels = ["la", "cy", "haw", "nn", "oc", "my dialect", "br", "yo", "en", "es"]
+    english = theme().language_color("en")
+    theme().show_together(labels)
+    assert len({theme().language_color(label).name() for label in labels}) == len(labels)
+    assert theme().language_color("en") == english
+
+
+def test_the_shortcut_sheet_and_about_open(full_window):
+    for name, expected in (("shortcuts", {"Play or pause", "Space"}), ("about", {"Lingoscope"})):
+        full_window.context.actions[name].trigger()
+        dialog = next(dialog for dialog in full_window.findChildren(QDialog) if dialog.isVisible())
+        assert expected <= {label.text() for label in dialog.findChildren(QLabel)}
+        dialog.reject()
+
+
+def test_an_unexpected_error_shows_one_dialog_writes_a_log_and_keeps_the_work(
+    full_window, settle, monkeypatch
+):
+    window = full_window
+    monkeypatch.setattr(sys, "excepthook", FaultReporter(window.context))
+    for _ in range(2):
+        window.context.jobs.start(lambda _: 1 / 0)
+    settle(window)
+    [box] = window.findChildren(QMessageBox)
+    assert str(log_path()) in box.informativeText()
+    assert log_path().read_text().count("ZeroDivisionError") == 2
+    box.close()
+    assert window.current.result.status == "no_speech"
+
+
+def test_jobs_report_users_errors_as_notices_and_drop_superseded_results(window, settle):
+    jobs, got, go_on = window.context.jobs, [], threading.Event()
+
+    def fail(_):
+        raise LingoscopeError("<b>a.wav</b> is empty.")
+
+    jobs.start(lambda _: go_on.wait(100) and "old", key="same", on_done=got.append)
+    jobs.start(lambda _: "new", key="same", on_done=got.append)
+    jobs.start(fail)
+    go_on.set()
+    settle(window)
+    assert got == ["new"]
+    assert window.notice.history == [("danger", "<b>a.wav</b> is empty.")]
+    assert window.notice.text.textFormat() == Qt.PlainText
