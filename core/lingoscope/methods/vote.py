@@ -67,7 +67,7 @@ class VoteModel(VotingModel):
             return loss_and_gradients(patterns, truth, weights)
 
         random = np.random.default_rng(self.info.seed)
-        start = {
+        start: Weights = {
             "input": np.pad(random.normal(0, size**-0.5, (size, hidden)), ((0, 0), (0, labels))),
             "output": random.normal(0, 0.1, (hidden, labels)),
         }

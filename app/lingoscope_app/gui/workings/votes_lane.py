@@ -30,10 +30,12 @@ _STRIP, _GAP = 18, 3
 
 class VotesLane(Lane):
     def __init__(self, axis: TimeAxis) -> None:
-        super().__init__(axis, "votes", "Votes", height=100)
+        super().__init__(axis, "votes", "Votes", height=150)
         self._tallies: dict[int, RunningTally] = {}
         self._segment_seconds = PAPER_SEGMENT_SECONDS
-        self.slider = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=WINDOWS[-1], pageStep=20)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, WINDOWS[-1])
+        self.slider.setPageStep(20)
         self.slider.setValue(_PAPER_VOTES)
         self.slider.setAccessibleName("Votes in the window")
         self.slider.setFixedWidth(130)
@@ -82,7 +84,7 @@ class VotesLane(Lane):
         colors = [*map(theme().language_color, tally.named), theme().colors.faint]
         windows = tally.windows(times, self.slider.value(), self.lead.currentData())
         _draw_stack(painter, singles, tally.singles(times, (view.end - view.start) / view.pixels), colors)
-        _draw_stack(painter, shares, windows, [faded(color, 0.55) for color in colors])
+        _draw_stack(painter, shares, windows, [faded(color, 0.75) for color in colors])
         painter.fillRect(
             QRectF(0, round(shares.center().y()), view.width, 1), faded(theme().colors.surface, 0.8)
         )

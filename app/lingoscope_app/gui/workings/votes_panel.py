@@ -45,10 +45,14 @@ class WindowPanel(QWidget):
     def set_window(self, seconds: float) -> None:
         point = self.chart.curve.at(seconds) if self.chart.curve else None
         self._at.setText(f"At {seconds:g} s")
-        self.measured.setText(f"{point.worst:.1%}" if point else "–")
-        self.projected.setText(f"{point.projected:.1%}" if point else "–")
+        self.measured.setText(_share(point.worst) if point else "–")
+        self.projected.setText(_share(point.projected) if point else "–")
         self.chart.seconds = seconds
         self.chart.update()
+
+
+def _share(fraction: float) -> str:
+    return ">99.9%" if fraction > 0.999 else f"{fraction:.1%}"
 
 
 class _Chart(QWidget):

@@ -15,6 +15,7 @@ DB_PER_UNIT = 10
 
 _MIDDLE_BAND = 2
 _EMPTY_BAND = 1e-5
+_REPEATED_FRAMES = 4 * FRAME_RATE
 _NOISE_DB = (-50, -20)
 _NOISE_SLOPE_DB = (0, 22)  # speech falls with frequency faster than most noise does
 _NOISE_SHAPE = 10  # about the independent samples in a band's frame
@@ -50,11 +51,18 @@ def with_noise(frames: Floats, random: np.random.Generator) -> Floats:
     return noisy
 
 
-def wrapped(frames: Floats, length: int) -> Floats:
-    """Frames with their two ends joined, so that a segment of `length` is centred on every whole step."""
-    margin = length - STEP_FRAMES
-    whole = max(len(frames) // STEP_FRAMES, 1) * STEP_FRAMES
-    return frames.take(np.arange(whole + margin) - margin // 2, axis=0, mode="wrap")
+def extended(frames: Floats, length: int) -> Floats:
+    """Frames with more at both ends, so that a segment of `length` is centred on every whole step.
+
+    Each end borrows from 4 s further in: silence would bias votes, and the far end may be another language.
+    """
+    count, margin = len(frames), length - STEP_FRAMES
+    places = np.arange(max(count // STEP_FRAMES, 1) * STEP_FRAMES + margin) - margin // 2
+    period = min(count, _REPEATED_FRAMES)
+    places[places < 0] %= period
+    beyond = places >= count
+    places[beyond] = count - period + (places[beyond] - count) % period
+    return frames.take(places, axis=0)
 
 
 def segments(frames: Floats, length: int) -> Floats:

@@ -42,6 +42,7 @@ _CHECKED_PIECE_SECONDS = 3
 _MOST_HELD_OUT_TAKES = 1000
 _PROBED_MILLISECONDS = (100, 250, 500)
 _TOLERATED_PAIRS = 0.02
+_MOST_VALUES = 50_000_000
 _MOST_PRODUCTS_IN_A_PASS = 5 * 10**9
 
 
@@ -93,9 +94,10 @@ class VotingModel(Model):
 
     @property
     def training_votes(self) -> int:
-        """The segments in a pass of conjugate gradient. Wide networks take fewer, to keep a pass short."""
+        """The segments in a pass of conjugate gradient. Wide networks take fewer, for time and memory."""
         weights = sum(math.prod(shape) for shape in self.shapes().values())
-        return min(int(self.settings.segments), _MOST_PRODUCTS_IN_A_PASS // weights)
+        widest = max(max(shape) for shape in self.shapes().values())
+        return min(int(self.settings.segments), _MOST_PRODUCTS_IN_A_PASS // weights, _MOST_VALUES // widest)
 
     @property
     def segment_seconds(self) -> float:
@@ -116,7 +118,7 @@ class VotingModel(Model):
 
     def ballots(self, frames: Floats) -> Floats:
         """(votes, labels): one vote for every 25 ms of levelled frames, however few they are."""
-        logits = self.logits(self.weights, inputs.wrapped(frames, self.segment_frames)[None])[:, 0]
+        logits = self.logits(self.weights, inputs.extended(frames, self.segment_frames)[None])[:, 0]
         shares = softmax(logits)
         if not self.settings.graded:
             # The trace of certainty breaks ties, and ranks the labels that got no vote.
@@ -201,7 +203,8 @@ class VotingModel(Model):
         return joined(speech, self.segment_frames)
 
     def _fit_until_stopped(self, fit: Speech, held: Speech, monitor: Monitor) -> ChiSquaredStop:
-        length = self.segment_frames + _CHECKED_PIECE_SECONDS * FRAME_RATE
+        seconds = min(_CHECKED_PIECE_SECONDS, _CHECKED_SECONDS / 2 / len(held))
+        length = self.segment_frames + round(seconds * FRAME_RATE)
         most = _CHECKED_SECONDS // _CHECKED_PIECE_SECONDS // len(held) + 2
         pieces = []
         for stream in joined(held, length):

@@ -6,6 +6,7 @@ import numpy as np
 
 from lingoscope.arrays import Floats, Ints
 from lingoscope.evidence import Evidence
+from lingoscope.methods.voting.inputs import STEP_SECONDS
 from lingoscope.methods.voting.tally import Ballots, plurality
 
 _MOST_NAMED = 8
@@ -47,8 +48,9 @@ class RunningTally:
 
     def singles(self, times: Floats, seconds: float) -> Tally:
         """The votes cast within `seconds` around each time: the one vote there, if that is a short time."""
-        first = np.searchsorted(self._ends, times - seconds / 2, side="right")
-        end = np.searchsorted(self._starts, times + seconds / 2)
+        reach = max(seconds - STEP_SECONDS, 0) / 2
+        first = np.searchsorted(self._ends, times - reach, side="right")
+        end = np.searchsorted(self._starts, times + reach, side="right")
         return self._tally(first, end, 0)
 
     def windows(self, times: Floats, votes: int, lead: float = 0.0) -> Tally:

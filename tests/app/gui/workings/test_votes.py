@@ -32,6 +32,7 @@ def test_the_slider_changes_the_tally_and_the_figures(window, settle, samples, q
     assert sum(int(part.split()[-1]) for part in lane.value_at(5).split("  ·  ")) == 120
     long_figure = panel.measured.text()
 
+    lane.slider.setFocus()
     qtbot.keyClick(lane.slider, Qt.Key.Key_Home)
     assert panel.chart.seconds == 0.75
     assert panel.measured.text() == panel.projected.text() != long_figure

@@ -152,7 +152,7 @@ def test_gradients_match_finite_differences(module, patterns, shapes):
 
 
 @pytest.mark.parametrize(
-    ("method", "shares"), [("vote", [0.322, 0.449, 0.229]), ("recurrent", [0.320, 0.617, 0.063])]
+    ("method", "shares"), [("vote", [0.334, 0.455, 0.211]), ("recurrent", [0.305, 0.609, 0.086])]
 )
 def test_a_model_of_format_1_opens_and_answers_as_it_did(method, shares, samples):
     model = load_model(FIXTURES / f"{method}-1.lingomodel")

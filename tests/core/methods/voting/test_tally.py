@@ -4,6 +4,7 @@ from scipy.stats import binom
 
 from lingoscope.evidence import Evidence, Track
 from lingoscope.methods.voting.confidence import calibrate
+from lingoscope.methods.voting.inputs import extended
 from lingoscope.methods.voting.projection import WindowCurve, majority_chance, votes_needed
 from lingoscope.methods.voting.running import RunningTally
 from lingoscope.methods.voting.stopping import ChiSquaredStop
@@ -30,6 +31,11 @@ def test_a_tie_or_a_narrow_lead_is_dont_know():
 def test_windows_have_the_papers_lengths():
     assert [window_seconds(votes) for votes in (40, 120, 181)] == [1.725, 3.725, 5.25]
     assert window_votes(3.725) == 120
+
+
+def test_the_votes_at_each_end_hear_only_that_end():
+    frames = extended(np.arange(1200.0)[:, None], 90)
+    assert len(frames) == 1200 + 87 and frames[:90].max() < 600 < frames[-90:].min()
 
 
 def test_windows_do_not_span_two_runs():
