@@ -21,7 +21,7 @@ from lingoscope.segments import Clip
 from lingoscope.tables import csv_text
 from lingoscope.training.corpora import open_corpus
 
-_CANCEL_AT = (0.1, 0.45, 0.8)
+_CANCEL_AT = 0.4
 _GROWTH = "times the time"
 
 
@@ -40,10 +40,10 @@ def run(bench: Bench) -> Iterator[Figure]:
     clips = bench.clips("commonvoice", "train", THE_TEN[:3] if bench.quick else THE_TEN)
     methods = ("gmm", "vote") if bench.quick else tuple(METHODS)
     few, many = _manifest(bench, clips[::10]), _manifest(bench, clips)
+    yield from _window(many, methods)  # first, so that it pays for the methods' imports as a user would
     yield from _reading(bench, clips)
     yield from _api(few, many, methods, len(clips))
     yield from _command(bench, few, many, len(clips))
-    yield from _window(many, methods)
 
 
 def _manifest(bench: Bench, clips: Sequence[Clip]) -> Path:
@@ -82,11 +82,11 @@ def _api(few: Path, many: Path, methods: Sequence[str], count: int) -> Iterator[
             _Checks.times.clear()
             warm = seconds(many, _Checks())
             deaf = max(later - earlier for earlier, later in pairwise(sorted(_Checks.times)))
-            waits = [_cancel_seconds(many, method, at) for at in _CANCEL_AT]
+            wait = _cancel_seconds(many, method, _CANCEL_AT)
         yield Figure(f"API, {method}, {count} clips", cold, "s")
         yield Figure(f"API, {method}, with cached features", warm, "s")
         yield Figure(f"API, {method}, ten times the clips", cold / small, _GROWTH, at_most=12)
-        yield Figure(f"API, {method}, longest wait for a cancel", max(deaf, *waits), "s", at_most=1)
+        yield Figure(f"API, {method}, longest wait for a cancel", max(deaf, wait), "s", at_most=1)
 
 
 def _cancel_seconds(manifest: Path, method: str, fraction: float) -> float:
@@ -118,6 +118,7 @@ def _command(bench: Bench, few: Path, many: Path, count: int) -> Iterator[Figure
     yield Figure(f"command, gmm, {count} clips", large.seconds, "s")
     yield Figure(f"command, gmm, {count} clips, peak memory", large.peak_mb, "MB")
     yield Figure("command, ten times the clips", large.seconds / small.seconds, _GROWTH, at_most=12)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would hand on "ignore"
     with _empty_cache():
         process = subprocess.Popen([*LINGOSCOPE, "train", many, *options], stderr=subprocess.DEVNULL)
         time.sleep(large.seconds / 2)

@@ -71,8 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
     report = audit(clips, target=arguments.target, others=corpus.clips, monitor=monitor)
     for finding in report.findings:
         say(f"Warning: {finding.message}")
-    failures = [*corpus.problems, *dict.fromkeys(report.unreadable.values())]
     if arguments.check:
+        failures = [*corpus.problems, *dict.fromkeys(report.unreadable.values())]
         for failure in failures:
             say(f"Skipped: {failure}")
         clear_progress()
@@ -99,7 +99,7 @@ def run(arguments: argparse.Namespace) -> int:
         held_out_text(model.info),
     ):
         print(printable(line))
-    return int(bool(failures))
+    return int(model.info.details["data"]["unreadable"] > 0)
 
 
 def _assignment(text: str) -> tuple[str, str]:

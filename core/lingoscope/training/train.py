@@ -68,10 +68,11 @@ def train(
         model: Model = kind.extend(base, data, info, fitting) if base else kind.train(data, info, fitting)
 
     used = [example.clip for example in data.examples if example.clip not in data.skipped]
+    silent = sum(reason.endswith("has no speech.") for reason in data.skipped.values())
     summary = _summary(used, found, target) | {
         "corpus": opened.name,
-        "unreadable": len(opened.problems) + len(found.unreadable),
-        "skipped": len(data.skipped),
+        "unreadable": len(opened.problems) + len(found.unreadable) + len(data.skipped) - silent,
+        "silent": silent,
     }
     hashes = {*training_hashes(used), *(base.info.speakers if base else ())}
     details = {**model.info.details, "data": summary}

@@ -80,7 +80,7 @@ def test_unusable_rows_are_named_and_skipped(clips, tmp_path):
     bad = [Clip(tmp_path / name, "en") for name in ("gone.wav", "text.wav", "silent.wav")]
     warnings = []
     model = train([*clips, *bad], monitor=Monitor(on_warning=warnings.append))
-    assert model.info.details["data"]["clips"] == len(clips)
+    assert [model.info.details["data"][name] for name in ("clips", "unreadable", "silent")] == [9, 2, 1]
     assert all(any(clip.path.name in warning for warning in warnings) for clip in bad)
 
 

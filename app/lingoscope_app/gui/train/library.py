@@ -67,7 +67,7 @@ class LibraryPage(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.list.currentItemChanged.connect(self._show_current)
-        self.list.itemActivated.connect(self._use)
+        self.list.itemDoubleClicked.connect(lambda: self.use_button.click())
         self.list.itemChanged.connect(self._rename)
         catalog.changed.connect(self._fill)
         self._fill()

@@ -55,6 +55,8 @@ class CorpusBar(QWidget):
         self.split = Choice("Split")
         self.languages = LanguageChooser("Languages to train on")
         self.target = Choice("What to tell apart", {target: f"{target.title()}s" for target in TARGETS})
+        for shrinking in (self.source, self.languages):
+            shrinking.setMinimumWidth(110)
         self._split_label = label("Split", "muted")
         self.setLayout(
             row(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lingoscope.audio.formats import is_audio_name
+from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.corpus_page import CorpusPage
 from lingoscope_app.gui.train.library import SUFFIX, LibraryPage
@@ -47,6 +48,10 @@ class TrainWorkspace(Workspace):
             view.use_requested.connect(self.use_model)
         self.corpus.runs.evaluate_requested.connect(self._evaluate)
         self.library.evaluate_requested.connect(lambda key: self._evaluate([key], self.corpus.bar.path))
+        stop = Action("cancel-training", "Model", "Cancel all training", self.queue.cancel_all, "Ctrl+.")
+        cancel = self.add_actions([stop])[stop.name]
+        cancel.setEnabled(False)
+        self.queue.changed.connect(lambda: cancel.setEnabled(self.queue.busy))
         self.queue.ended.connect(self._announce)
         context.project_changed.connect(self.queue.cancel_all)
         self.show_page("corpus")
