@@ -70,7 +70,10 @@ class MainWindow(QMainWindow):
                 self._pages.addWidget(self.workspaces[name])
             if self._pages.currentWidget() is not self.workspaces[name]:
                 self.context.player.stop()
+                in_switcher = any(option.hasFocus() for option in self.switcher.buttons.values())
                 self._pages.setCurrentWidget(self.workspaces[name])
+                if not in_switcher:
+                    self.workspaces[name].setFocus()
         finally:
             for key, workspace in self.workspaces.items():
                 if workspace is self._pages.currentWidget():

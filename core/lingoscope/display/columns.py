@@ -50,6 +50,8 @@ class Spectrogram:
         rows = round(self.top(sound.rate) * size / sound.rate)
         window = np.hanning(length + 2)[1:-1].astype(np.float32)
         frames = int(np.clip(2 * hop // length, 1, _MOST_FRAMES_IN_COLUMN))
+        if hop > frames * LONGEST_READ_GAP:  # each frame then costs a seek
+            frames = (frames + 1) // 2
         places = (2 * np.arange(frames) + 1) * hop // (2 * frames) - length // 2
         # Rows are drawn as bands, so each is the mean of the two bins at its edges.
         hertz = (np.arange(rows) + 0.5) * sound.rate / size

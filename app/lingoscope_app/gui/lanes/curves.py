@@ -1,15 +1,13 @@
 """Each leading language's probability over time, named on the plot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from lingoscope.arrays import Floats
-from lingoscope.decision.calibration import Calibration
-from lingoscope.decision.verdict import Channel
-from lingoscope.display.likelihoods import MODES, WHOLE, Curves, CurveSet, curve_set
+from lingoscope.display.likelihoods import MODES, WHOLE, Curves, CurveSet
 from lingoscope.languages import display_name
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_curve
@@ -49,13 +47,8 @@ class CurvesLane(Lane):
             if (part, mode) == chosen and self.channel.currentData() in (None, channel)
         ]
 
-    def set_evidence(
-        self, channels: Sequence[Channel], calibration: Calibration, candidates: tuple[str, ...]
-    ) -> None:
-        """For minutes of evidence. For more, call `curve_set` in a job, and then `set_curves`."""
-        self.set_curves(curve_set(channels, calibration, candidates))
-
     def set_curves(self, curves: CurveSet) -> None:
+        """Show what `curve_set` gave."""
         self._all = curves
         channels: dict[object, str] = {channel: f"Channel {channel + 1}" for channel, _, _ in curves}
         _offer(self.channel, {None: "All channels", **channels} if len(channels) > 1 else channels)

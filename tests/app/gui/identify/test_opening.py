@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from lingoscope.errors import ModelError
+from lingoscope.methods.neural import encoders
 from lingoscope_app.gui.identify import choice
 from lingoscope_app.gui.widgets import dialogs, installer
 from tests.sounds import save, speech
@@ -105,3 +106,19 @@ def test_first_use_offers_the_download_which_can_fail_stop_and_come_from_a_folde
     assert asked == [None, None, tmp_path]
     assert not offer.isVisible()
     assert window.current.result.language == "fr"
+
+
+def test_a_folder_waits_for_the_download(make_window, settle, samples, tmp_path, monkeypatch):
+    missing = ["whisper-base"]
+    for module in (choice, installer, encoders):
+        monkeypatch.setattr(module, "missing_encoders", lambda _: list(missing))
+    monkeypatch.setattr(installer, "install", lambda name, *_: missing.remove(name))
+    shutil.copy(samples / "french.flac", tmp_path)
+    window = make_window()
+    window.open_paths([tmp_path])
+    settle(window)
+    [offer] = window.findChildren(installer.Installer)
+    assert window.current.archive.table.model().rowCount() == 0
+    offer.download_button.click()
+    settle(window)
+    assert window.current.archive.table.model().rowCount() == 1

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 import lingoscope
+from lingoscope.annotations.formats import read_tiers
 from lingoscope.decision.result import Result
 from lingoscope.segments import Clip
 from lingoscope_app.gui.identify.wording import explanation, headline
@@ -69,6 +70,13 @@ def test_a_dragged_stretch_gets_its_own_verdict_and_the_timeline_exports(
         "fr",
         "ru",
     ]
+
+    monkeypatch.setattr(dialogs, "choose_save_path", lambda *_: tmp_path / "turns.TextGrid")
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: tmp_path / "turns.TextGrid")
+    for name in ("export_textgrid", "export_tier"):
+        window.context.actions[name].trigger()
+        settle(window)
+    assert [tier.name for tier in read_tiers(tmp_path / "turns.TextGrid")] == ["language", "language 2"]
 
 
 def test_candidates_change_the_verdict_as_they_do_the_command(opened, samples, window, settle, fast_model):
