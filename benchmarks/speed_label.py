@@ -1,6 +1,5 @@
 """Edits through the window on a recording with 5,000 segments, and how import and export scale."""
 
-import os
 import statistics
 import tempfile
 import time
@@ -8,13 +7,20 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
 from benchmarks.harness import Bench, Figure, median_seconds
+from benchmarks.stalls import opened_window, run_until
 from lingoscope.annotations.formats import FORMATS, READERS
 from lingoscope.project.editing import LabelEditor
 from lingoscope.project.exporting import export_labels
 from lingoscope.project.importing import import_labels
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
+from lingoscope_app.gui.window import MainWindow
 
 SEGMENTS = 5000
 _BULK = "accept all of about 1,000 suggestions"
@@ -36,7 +42,9 @@ KEYS = {
 def run(bench: Bench) -> Iterator[Figure]:
     recording = bench.long_recording(600 if bench.quick else 3600)
     with tempfile.TemporaryDirectory(dir=bench.work) as folder:
-        yield from _edits(_filled(Path(folder, "window"), recording, SEGMENTS), 3 if bench.quick else 15)
+        with opened_window("identify") as window:
+            window.open_paths([_filled(Path(folder, "window"), recording, SEGMENTS).folder])
+            yield from _edits(window, 3 if bench.quick else 15)
         yield from _scaling(Path(folder), recording, 300 if bench.quick else SEGMENTS)
 
 
@@ -56,29 +64,13 @@ def _filled(folder: Path, recording: Path, count: int) -> Project:
     return project
 
 
-def _edits(project: Project, rounds: int) -> Iterator[Figure]:
+def _edits(window: MainWindow, rounds: int) -> Iterator[Figure]:
     """From the key or the mouse's release until the edit is on disk and the window is painted again."""
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QEvent, QPoint, QSettings, Qt
-    from PySide6.QtGui import QKeySequence
-    from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
-
-    from benchmarks.stalls import run_until
-    from lingoscope_app.gui.widgets.dialogs import user_settings
-    from lingoscope_app.gui.window import MainWindow
-
-    application = QApplication.instance() or QApplication([])
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(project.folder / "settings"))
-    settings = user_settings()
-    settings.setValue("project", str(project.folder))
-    settings.setValue("label/play_on_step", False)
-    window = MainWindow("record")
-    window.show()
     page = window.workspaces["record"].editor
     session, axis, canvas = page.session, page.stack.axis, page.lane.canvas
     run_until(lambda: session.pauses and window.context.jobs.idle and window.isActiveWindow())
     canvas.setFocus()
+    session.play_on_step = False
     step = axis.duration / SEGMENTS
     wall: dict[str, list[float]] = {}
     own: list[float] = []
@@ -88,7 +80,7 @@ def _edits(project: Project, rounds: int) -> Iterator[Figure]:
         before = session.labels, session.chosen
         started, started_cpu = time.perf_counter(), time.thread_time()
         act()
-        application.processEvents()
+        QApplication.processEvents()
         wall.setdefault(name, []).append(1000 * (time.perf_counter() - started))
         own.append(1000 * (time.thread_time() - started_cpu))
         if (session.labels, session.chosen) == before:
@@ -116,9 +108,6 @@ def _edits(project: Project, rounds: int) -> Iterator[Figure]:
     axis.fit()
     timed(_BULK, window.context.actions["accept_all"].trigger)
     bulk, _ = wall.pop(_BULK)[0], own.pop()
-    window.close()
-    window.deleteLater()
-    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     for name, times in wall.items():
         yield Figure(f"5,000 segments, {name}, median", statistics.median(times), "ms", at_most=50)

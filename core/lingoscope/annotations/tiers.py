@@ -106,6 +106,8 @@ def _text_at(latest_first: list[Interval], time: float) -> str:
 def flattened(intervals: Iterable[Interval]) -> list[Interval]:
     """Intervals in order and without overlap. The one that starts later wins, so nested ones survive."""
     waiting = sorted((i for i in intervals if i.end > i.start), key=lambda i: (i.start, -i.end))
+    if all(earlier.end <= later.start for earlier, later in pairwise(waiting)):
+        return waiting
     edges = sorted({time for interval in waiting for time in interval[:2]})
     flat: list[Interval] = []
     begun: list[int] = []
