@@ -13,15 +13,17 @@ from lingoscope.errors import ModelError, UsageError
 from lingoscope.files import cause, write_file
 from lingoscope.locations import encoder_folder
 from lingoscope.progress import Monitor
+from lingoscope_resources import RESOURCES
 
-GRAPH_VERSION = 0
+GRAPH_VERSION = 1
 """Goes up whenever the graphs change, which also changes the embedding that heads are fitted on."""
 
 # In the order of Whisper's vocabulary, whose `jw` is `jv` here.
 WHISPER_LANGUAGES = tuple(
     """en zh de es ru ko fr ja pt tr pl ca nl ar sv it id hi fi vi he uk el ms cs ro da hu ta no th ur hr
     bg lt la mi ml cy sk te fa lv bn sr az sl kn et mk br eu is hy ne mn bs kk sq sw gl mr pa si km sn yo
-    so af oc ka be tg sd gu am yi lo uz fo ht ps tk nn mt sa lb my bo tl mg as tt haw ln ha ba jv su""".split()  # noqa: SIM905
+    so af oc ka be tg sd gu am yi lo uz fo ht ps tk nn mt sa lb my bo tl mg as tt haw ln ha ba jv
+    su""".split()  # noqa: SIM905
 )
 _WEIGHTS = "model.safetensors"
 _PIECE = 1 << 22
@@ -29,7 +31,11 @@ _PIECE = 1 << 22
 
 @dataclass(frozen=True)
 class Encoder:
-    """A checkpoint on Hugging Face, fixed by its revision and the size and SHA-256 of its weights."""
+    """A checkpoint on Hugging Face, fixed by its revision and the size and SHA-256 of its weights.
+
+    The first `full_rate_layers` see 50 positions a second and the rest 25. Heads hear the inputs of
+    the `pooled_layers`.
+    """
 
     name: str
     revision: str
@@ -37,6 +43,17 @@ class Encoder:
     size: int
     layers: int
     width: int
+    full_rate_layers: int
+    pooled_layers: tuple[int, ...]
+
+    @property
+    def embedding(self) -> str:
+        """Names all that a head's input depends on. A model file records it."""
+        return (
+            f"{self.name}@{self.revision[:8]}, graph {GRAPH_VERSION}, int8, fixed padding, "
+            f"halved after layer {self.full_rate_layers}, means of layers {list(self.pooled_layers)}, "
+            "final states and decoder"
+        )
 
     @property
     def url(self) -> str:
@@ -46,6 +63,11 @@ class Encoder:
     @property
     def folder(self) -> Path:
         return encoder_folder() / f"{self.name}-{self.revision[:8]}-v{GRAPH_VERSION}"
+
+    @property
+    def padding(self) -> Path:
+        """The shipped keys and values that stand in for padding to 30 s."""
+        return RESOURCES / "models" / f"{self.name}-padding.safetensors"
 
     @property
     def receipt(self) -> Path:
@@ -63,6 +85,8 @@ ENCODERS = {
             290_403_936,
             layers=6,
             width=512,
+            full_rate_layers=2,
+            pooled_layers=(3, 4, 5),
         ),
         Encoder(
             "whisper-small",
@@ -71,6 +95,8 @@ ENCODERS = {
             966_995_080,
             layers=12,
             width=768,
+            full_rate_layers=3,
+            pooled_layers=(6, 8, 10),
         ),
     )
 }
@@ -98,7 +124,7 @@ def download_megabytes(name: str) -> int:
 
 
 def install(name: str, monitor: Monitor, folder: str | os.PathLike[str] | None = None) -> None:
-    """Download an encoder, or take it from `folder`, and store it ready to run. Does nothing if it is there."""
+    """Download an encoder, or take it from `folder`, and store it ready to run, unless it is there."""
     if is_installed(name):
         return
     encoder = ENCODERS[name]
@@ -226,14 +252,15 @@ def _pieces(path: Path) -> Iterator[bytes]:
 
 
 def _convert(encoder: Encoder, weights: Path, monitor: Monitor) -> None:
-    import safetensors
+    import safetensors.numpy
 
     from lingoscope.methods.neural.conversion import Weights, decoder_graph, encoder_graph
 
+    padding = {name: half.astype("f4") for name, half in safetensors.numpy.load_file(encoder.padding).items()}
     checksums = {}
     with safetensors.safe_open(weights, "numpy") as file:  # type: ignore[no-untyped-call,unused-ignore]
         for part, build, start in (("encoder", encoder_graph, 0.0), ("decoder", decoder_graph, 0.5)):
-            content = build(Weights(file.get_tensor), encoder, monitor.part(start, start + 0.5))
+            content = build(Weights(file.get_tensor), encoder, padding, monitor.part(start, start + 0.5))
             write_file(encoder.folder / f"{part}.onnx", content)
             checksums[part] = zlib.crc32(content)
     write_file(encoder.receipt, json.dumps(checksums))

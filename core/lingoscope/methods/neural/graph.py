@@ -8,15 +8,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from lingoscope.arrays import Array, Floats
 
-_RUNTIME_OPERATORS = {
-    "DynamicQuantizeMatMul",
-    "MatMulIntegerToFloat",
-    "FastGelu",
-    "Gelu",
-    "MultiHeadAttention",
-    "MatMulNBits",
-}
-MODE = "tensor"
+_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "Gelu"}
 
 
 def quantised(matrix: Floats) -> tuple[Array, Floats]:
@@ -31,9 +23,13 @@ def quantised(matrix: Floats) -> tuple[Array, Floats]:
 
 
 class Graph:
-    """Each method adds nodes and returns the name of their result."""
+    """Each method adds nodes and returns the name of their result.
 
-    def __init__(self) -> None:
+    With `rows_apart`, each row of activations is rounded on its own scale and cannot disturb the others.
+    """
+
+    def __init__(self, *, rows_apart: bool = False) -> None:
+        self._rows_apart = rows_apart
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
 
@@ -47,36 +43,29 @@ class Graph:
     def reshape(self, value: str, *shape: int) -> str:
         return self.node("Reshape", value, np.array(shape, np.int64))
 
+    def slice(self, value: str, start: int, end: int, axis: int) -> str:
+        return self.node("Slice", value, *np.array([[start], [end], [axis]], np.int64))
+
     def linear(self, value: str, weight: Floats, bias: Floats) -> str:
         """`value @ weight.T + bias`."""
-        if MODE == "float":
-            return self.node("Add", self.node("MatMul", value, weight.T), bias)
         integers, scale = quantised(weight.T)
-        if MODE == "tensor":
+        if not self._rows_apart:
             return self.node("DynamicQuantizeMatMul", value, integers, scale, "", bias)
-        if MODE == "row":
-            peak = self.node("ReduceMax", self.node("Abs", value), axes=[-1])
-            product = self.node("DynamicQuantizeMatMul", self.node("Div", value, peak), integers, scale)
-            return self.node("Add", self.node("Mul", product, peak), bias)
-        n, k = weight.shape
-        size = 128 if k % 128 == 0 else 16
-        blocks = weight.reshape(n, -1, size)
-        scale = np.abs(blocks).max(-1) / 127 + 1e-12
-        q = (np.round(blocks / scale[..., None]) + 128).astype(np.uint8)
-        return self.node(
-            "MatMulNBits", value, q, scale, "", "", bias, K=k, N=n, bits=8, block_size=size, accuracy_level=4
-        )
+        peak = self.node("ReduceMax", self.node("Abs", value), axes=[-1])
+        product = self.node("DynamicQuantizeMatMul", self.node("Div", value, peak), integers, scale)
+        return self.node("Add", self.node("Mul", product, peak), bias)
 
-    def serialised(
-        self, inputs: Mapping[str, tuple[int, Sequence[str | int]]], outputs: Mapping[str, str]
-    ) -> bytes:
-        """The model's file, given each input's type and shape and each output's node."""
+    def serialised(self, inputs: Mapping[str, Sequence[str | int]], outputs: Mapping[str, str]) -> bytes:
+        """The model's file, given each input's shape and each output's node."""
         named = [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
         model = helper.make_model(
             helper.make_graph(
                 self._nodes + named,
                 "lingoscope",
-                [helper.make_tensor_value_info(name, *form) for name, form in inputs.items()],
+                [
+                    helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+                    for name, shape in inputs.items()
+                ],
                 [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
                 self._constants,
             ),

@@ -1,0 +1,161 @@
+"""Fitting one head. Whatever is learnt about trust comes from speakers and corpora that were held out."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import eigh
+
+from lingoscope.arrays import softmax
+from lingoscope.methods.neural.discriminant import directions, group_means, scatter, variances
+from lingoscope.methods.neural.encoders import WHISPER_LANGUAGES
+from lingoscope.methods.neural.heads import Arbiter, Head, Languages, Space, cues, unit
+from lingoscope.methods.neural.teaching import whisper_columns
+from recipes.heads.material import ORIGINAL, Material
+
+FOLDS = 4
+SHRINKAGE = 0.05
+PRIOR_STRENGTH = 0.3
+TRIALS = ("new Common Voice speakers", "new FLEURS clips", "Common Voice to FLEURS", "FLEURS to Common Voice")
+_HIDDEN_UNITS, _STEPS, _BATCH, _DECAY = 16, 2500, 64, 1e-3
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Rows scored by heads that had not heard their speakers. `trials` are indices into `TRIALS`."""
+
+    material: Material
+    trials: np.ndarray
+    logits: np.ndarray
+
+
+def fit_head(material: Material, labels: tuple[str, ...]) -> tuple[Head, HeldOut]:
+    """The head, and held-out logits without its priors."""
+    random, variance = np.random.default_rng(0), variances(material.heard.features)
+    rows, trials, plain, lessened = [], [], [], []
+    for trial in _trials(material):
+        space, languages = fit_languages(material[trial < 0], labels, variance)
+        answers, held = languages.mistaken_for.sum(axis=0), np.flatnonzero(trial >= 0)
+        rows.append(held)
+        trials.append(trial[held])
+        plain.append(cues(material.heard[held], space, languages, answers))
+        lessened += [
+            cues(material.heard[some], space, _some_unheard(languages, random), answers)
+            for some in np.array_split(held, len(held) // 50)
+        ]
+    held = material[np.concatenate(rows)]
+    weights = material.weights[np.concatenate(rows)]
+    space, languages = fit_languages(material, labels, variance)
+    arbiter = Arbiter(
+        *_fit_network(np.vstack(lessened), held.labels, weights, random), languages.mistaken_for.sum(axis=0)
+    )
+    logits = np.vstack([arbiter.logits(found) for found in plain])
+    return Head(space, languages, arbiter), HeldOut(held, np.concatenate(trials), logits)
+
+
+def _trials(material: Material) -> list[np.ndarray]:
+    """For each fold, each row's trial, or -1 where it is fitted on.
+
+    Besides a quarter of the speakers, a quarter of the languages in both corpora lose all of FLEURS and
+    another quarter all of Common Voice. They then stand for languages met in a corpus never heard.
+    """
+    labels, fleurs, folds = material.labels, material.fleurs, _speaker_folds(material)
+    in_both = np.isin(labels, np.intersect1d(labels[fleurs], labels[~fleurs]))
+    quarter = (labels + labels // FOLDS) % FOLDS
+    return [
+        np.select(
+            [
+                in_both & fleurs & (quarter == fold),
+                in_both & ~fleurs & (quarter == (fold + 2) % FOLDS),
+                folds == fold,
+            ],
+            [2, 3, fleurs],
+            -1,
+        )
+        for fold in range(FOLDS)
+    ]
+
+
+def _speaker_folds(material: Material) -> np.ndarray:
+    """Even folds within each language and corpus. A speaker who is most of one is never held out."""
+    folds, groups = np.full(material.speakers.max() + 1, -1), material.labels * 2 + material.fleurs
+    for group in np.unique(groups):
+        speakers, sizes = np.unique(material.speakers[groups == group], return_counts=True)
+        loads = np.roll(np.arange(FOLDS), group // 2) / 10
+        for index in np.argsort(-sizes, kind="stable"):
+            if sizes[index] <= sizes.sum() / 2:
+                folds[speakers[index]] = loads.argmin()
+                loads[loads.argmin()] += sizes[index]
+    return folds[material.speakers]
+
+
+def fit_languages(
+    material: Material, labels: tuple[str, ...], variance: np.ndarray
+) -> tuple[Space, Languages]:
+    """A linear discriminant, which also counts what differs between a language's two corpora as noise."""
+    features, truth, count = material.heard.features, material.labels, len(labels)
+    weights = np.sqrt(material.weights) * np.minimum(material.heard.seconds, 6)
+    means, heard = group_means(features, truth, weights, count), np.isin(np.arange(count), truth)
+    groups = truth * 2 + material.fleurs
+    sizes = np.bincount(groups, weights, 2 * count)
+    by_corpus = group_means(features, groups, weights, 2 * count) - means.repeat(2, axis=0)
+    in_both = (sizes.reshape(-1, 2) > 0).all(axis=1).repeat(2)
+    within = scatter(features - means[truth], weights) + scatter(by_corpus[in_both], sizes[in_both])
+    origin = means[heard].mean(axis=0)
+    found = directions(means[heard] - origin, within, SHRINKAGE * variance)
+    values, vectors = eigh((means[heard] - origin) @ found)
+    space = Space(origin, found @ (vectors[:, 1:] / np.sqrt(values[1:])))
+    clean = material.versions == ORIGINAL
+    languages = Languages(
+        unit(space.place(means)) * heard[:, None],
+        whisper_columns(labels),
+        group_means(softmax(material.heard.logits[clean]), truth[clean], weights[clean], count),
+        (~np.isin(np.arange(count), truth[~material.fleurs])).astype(np.float32),
+        _priors(heard),
+    )
+    return space, languages
+
+
+def _priors(heard: np.ndarray) -> np.ndarray:
+    """Zipf's law, softened. Whisper's vocabulary lists its languages roughly from the commonest down."""
+    last = len(WHISPER_LANGUAGES)
+    ranks = np.where(heard, np.minimum(np.arange(len(heard)) + 1, last), last)
+    return (PRIOR_STRENGTH * np.log(last / ranks)).astype(np.float32)
+
+
+def _some_unheard(languages: Languages, random: np.random.Generator) -> Languages:
+    """As if a few more languages had no recordings, to learn what to do for those that have none."""
+    kept = ~(
+        (random.random(len(languages.scarce)) < 0.06) & (languages.scarce > 0) & (languages.columns >= 0)
+    )
+    return replace(
+        languages,
+        centres=languages.centres * kept[:, None],
+        mistaken_for=languages.mistaken_for * kept[:, None],
+    )
+
+
+def _fit_network(
+    found: np.ndarray, truth: np.ndarray, weights: np.ndarray, random: np.random.Generator
+) -> list[np.ndarray]:
+    """The arbiter's three arrays, by Adam on the cross-entropy."""
+    width = found.shape[2]
+    arrays = [3 * np.eye(width)[0], random.normal(0, 0.3, (width, _HIDDEN_UNITS)), np.zeros(_HIDDEN_UNITS)]
+    direct, inner, outer = arrays = [array.astype(np.float32) for array in arrays]
+    momenta, squares = [0 * array for array in arrays], [0 * array for array in arrays]
+    for step, batch in enumerate(random.choice(len(truth), (_STEPS, _BATCH), p=weights / weights.sum()), 1):
+        inputs = found[batch].reshape(-1, width)
+        hidden = np.tanh(inputs @ inner)
+        errors = softmax((inputs @ direct + hidden @ outer).reshape(_BATCH, -1))
+        errors[np.arange(_BATCH), truth[batch]] -= 1
+        errors = errors.ravel() / _BATCH
+        slopes = (
+            errors @ inputs,
+            (inputs * errors[:, None]).T @ (1 - hidden**2) * outer + _DECAY * inner,
+            errors @ hidden + _DECAY * outer,
+        )
+        rate = 0.04 * (1 - step / _STEPS) * min(step / 50, 1)
+        for array, slope, momentum, square in zip(arrays, slopes, momenta, squares, strict=True):
+            momentum += 0.1 * (slope - momentum)
+            square += 0.01 * (slope**2 - square)
+            array -= rate * momentum / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    return arrays
