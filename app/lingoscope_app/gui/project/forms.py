@@ -53,7 +53,7 @@ def table(name: str, *columns: str) -> QTreeWidget:
     made.setRootIsDecorated(False)
     made.setHeaderLabels(columns)
     made.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    made.setMinimumSize(560, 220)
+    made.setMinimumSize(560, 100)
     return made
 
 

@@ -121,7 +121,7 @@ class SpeakerDialog(FormDialog):
 
 class SpeakersDialog(Sheet):
     def __init__(self, context: "AppContext") -> None:
-        text = "Add the people whom you record. Then choose one for a whole recording, or for a segment."
+        text = "Add the people you record, then choose one for a recording or a segment."
         super().__init__(context.window, "Speakers", text)
         self._context = context
         self._speakers: list[Speaker] = []
