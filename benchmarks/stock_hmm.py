@@ -14,6 +14,7 @@ def stock_hmm(source, iterations=1, implementation="log"):
         init_params="",
         implementation=implementation,
     )
+    stock.n_features = source.gaussians.means.shape[1]
     stock.startprob_, stock.transmat_ = source.shares.copy(), source.transitions.copy()
     stock.means_, stock.covars_ = source.gaussians.means.copy(), source.gaussians.covariances.copy()
     return stock

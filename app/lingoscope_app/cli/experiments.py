@@ -22,10 +22,15 @@ def run(arguments: argparse.Namespace) -> int:
     from lingoscope.experiments.rerun import NAMES, rerun
 
     only = NAMES if arguments.only is None else re.findall(r"[^\s,;]+", arguments.only.lower())
-    monitor = console_monitor()
+    failures: list[str] = []
     for table in rerun(
-        arguments.corpus, only=only, languages=arguments.languages, seed=arguments.seed, monitor=monitor
+        arguments.corpus,
+        only=only,
+        languages=arguments.languages,
+        seed=arguments.seed,
+        on_failure=failures.append,
+        monitor=console_monitor(),
     ):
         clear_progress()
         print(table, end="\n\n", flush=True)
-    return 0
+    return int(bool(failures))

@@ -1,10 +1,10 @@
 """Both papers' experiments on one corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lingoscope.corpus.corpus import counted, select
-from lingoscope.corpus.recordings import survey
+from lingoscope.corpus.corpus import counted, select, splits_of
+from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.evaluation.cross_validation import deal
 from lingoscope.experiments import markov, voting
@@ -14,6 +14,7 @@ from lingoscope.segments import Clip
 from lingoscope.training.audit import amount
 from lingoscope.training.corpora import CorpusLike, open_corpus
 from lingoscope.training.description import duration_text
+from lingoscope.training.train import MAX_SEED
 
 NAMES = (*markov.EXPERIMENTS, "window")
 _FOLDS = 4
@@ -25,19 +26,28 @@ def rerun(
     only: Iterable[str] = NAMES,
     languages: str | Iterable[str] | None = None,
     seed: int = 0,
+    on_failure: Callable[[str], None] | None = None,
     monitor: Monitor | None = None,
 ) -> Iterator[Table]:
-    """A table on the data, then those of each experiment as it is done."""
+    """A table on the data, then those of each experiment as it is done.
+
+    `on_failure` hears of each row that cannot be read, which is skipped.
+    """
     wanted = set(only)
     if not wanted or wanted - set(NAMES):
         unknown = min(wanted - set(NAMES), default="")
         raise UsageError(f"“{unknown}” is not an experiment. Choose from {', '.join(NAMES)}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise UsageError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
     watcher = _warning_once(monitor or Monitor())
     opened = open_corpus(corpus, watcher.part(0, 0))
-    for problem in opened.problems:
+    found = survey(select(opened.clips, split="all", languages=languages), watcher.part(0, 0.01))
+    for problem in (*opened.problems, *found.unreadable.values()):
         watcher.warn(f"Skipped: {problem}")
-    train, test = _split(opened.clips, opened.splits, languages, seed, watcher.part(0, 0.01))
-    yield _data_table(train, test, watcher.part(0.01, 0.01))
+        if on_failure:
+            on_failure(problem)
+    train, test = _split(found.clips, seed, watcher.part(0.01, 0.01))
+    yield _data_table(train, test, found)
     names = [name for name in markov.EXPERIMENTS if name in wanted]
     middle = len(names) / len(wanted)
     yield from markov.tables(names, train, test, seed, watcher.part(0.01, 1).part(0, middle))
@@ -57,22 +67,15 @@ def _warning_once(monitor: Monitor) -> Monitor:
     return replace(monitor, on_warning=warn)
 
 
-def _split(
-    clips: Sequence[Clip],
-    splits: Sequence[str],
-    languages: str | Iterable[str] | None,
-    seed: int,
-    monitor: Monitor,
-) -> tuple[list[Clip], list[Clip]]:
+def _split(clips: Sequence[Clip], seed: int, monitor: Monitor) -> tuple[list[Clip], list[Clip]]:
     """The corpus's own split, or else about a quarter held out by speaker or by recording."""
-    train = select(clips, split="train" if "train" in splits else "all", languages=languages)
+    splits = splits_of(clips)
+    train = select(clips, split="train" if "train" in splits else "all")
     trained = {clip.language for clip in train}
     for name in ("test", "dev") if "train" in splits else ():
         if test := [clip for clip in clips if clip.split == name and clip.language in trained]:
             return train, test
-    folds, kept, unreadable = deal(train, _FOLDS, "language", seed, monitor)
-    for problem in unreadable.values():
-        monitor.warn(f"Skipped: {problem}")
+    folds, kept, _ = deal(train, _FOLDS, "language", seed, monitor)
     # A fold can be the test only if every language is left to train on.
     for test in sorted(folds, key=lambda fold: -len({clip.language for clip in fold})):
         rest = [*kept, *(clip for fold in folds if fold is not test for clip in fold)]
@@ -81,8 +84,7 @@ def _split(
     raise LingoscopeError("No speakers can be held out for testing: add recordings of more speakers.")
 
 
-def _data_table(train: Sequence[Clip], test: Sequence[Clip], monitor: Monitor) -> Table:
-    found = survey([*train, *test], monitor)
+def _data_table(train: Sequence[Clip], test: Sequence[Clip], found: Survey) -> Table:
     rows: list[list[Cell]] = []
     for name, clips in (("training", train), ("test", test)):
         some, count = amount(clips, found), len({clip.language for clip in clips})

@@ -15,7 +15,7 @@ _PAPER_TRIGRAM = {"trigram_states": PAPER_STATES}
 
 @dataclass(frozen=True)
 class _TrigramStates:
-    trigram_states: int = states_setting()
+    trigram_states: int = states_setting(32)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from lingoscope.methods.model_file import ModelInfo
 
 @dataclass(frozen=True)
 class HmmSettings(SourceSettings):
-    states: int = setting(32, "States in each HMM", minimum=1, maximum=128)
+    states: int = setting(24, "States in each HMM", minimum=1, maximum=128)
 
 
 class HmmModel(MarkovModel):

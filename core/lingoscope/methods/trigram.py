@@ -13,8 +13,8 @@ from lingoscope.methods.model_file import ModelInfo
 PAPER_STATES = 10
 
 
-def states_setting() -> Any:
-    return setting(24, "States in the HMM that the trigrams are made of", minimum=2, maximum=64)
+def states_setting(default: int) -> Any:
+    return setting(default, "States in the HMM that the trigrams are made of", minimum=2, maximum=64)
 
 
 def trigram_plan(states: int, settings: MarkovSettings, info: ModelInfo) -> Plan:
@@ -23,7 +23,7 @@ def trigram_plan(states: int, settings: MarkovSettings, info: ModelInfo) -> Plan
 
 @dataclass(frozen=True)
 class TrigramSettings(MarkovSettings):
-    states: int = states_setting()
+    states: int = states_setting(48)
 
 
 class TrigramModel(MarkovModel):

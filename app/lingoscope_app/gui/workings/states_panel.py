@@ -36,6 +36,7 @@ class StatePanel(QWidget):
 
     def set_state(self, state: State | None, name: str, stretches: int) -> None:
         self.spectrum.set_spectra(state.spectra if state else None)
+        self.spectrum.setVisible(state is not None)
         self.title.setText(name)
         following = state.following if state else {}
         self._next = list(following)[:_TRANSITIONS]
