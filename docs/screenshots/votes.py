@@ -14,12 +14,7 @@ def shoot(studio):
     bench = Bench(studio.speech, Path(os.environ.get("LINGOSCOPE_DEBIAN", "/")), studio.folder)
     clips = [clip for clip in bilingual_clips(bench, "train") if clip.path.stem not in _IN_THE_SAMPLE]
     train(clips, method="vote").save(studio.folder / "Allison.lingomodel")
-    show(studio, studio.folder / "Allison.lingomodel")
-    studio.save("votes")
-
-
-def show(studio, model):
     window = studio.open("identify")
-    window.open_paths([model])
+    window.open_paths([studio.folder / "Allison.lingomodel"])
     window.open_paths([studio.samples / "english-then-spanish.flac"])
-    studio.settle()
+    studio.save("votes")
