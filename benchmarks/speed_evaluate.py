@@ -10,6 +10,7 @@ from unittest import mock
 
 import lingoscope
 from benchmarks.harness import LINGOSCOPE, THE_TEN, Bench, Figure, median_seconds, run_process
+from benchmarks.stalls import StallMeter, opened_window, run_until
 from lingoscope.evaluation import storage
 from lingoscope.evaluation.contenders import Recipe
 from lingoscope.evaluation.export import report
@@ -32,7 +33,8 @@ def run(bench: Bench) -> Iterator[Figure]:
             "command, fast", lambda: run_process(*words, cache=Path(folder, "cache")).seconds
         )
         yield from _scaling(200 if bench.quick else 2000)
-        yield from _window(manifest, 2000 if bench.quick else 20_000)
+        with opened_window("evaluate") as window:
+            yield from _window(window, manifest, 2000 if bench.quick else 20_000)
 
 
 @contextmanager
@@ -74,17 +76,7 @@ def _scaling(clips: int) -> Iterator[Figure]:
     yield Figure("figures and report: ten times the clips", many / few, "times the time", at_most=12)
 
 
-def _window(manifest: Path, rows: int) -> Iterator[Figure]:
-    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    from PySide6.QtCore import QEvent
-    from PySide6.QtWidgets import QApplication
-
-    from benchmarks.stalls import StallMeter, run_until
-    from lingoscope_app.gui.window import MainWindow
-
-    application = QApplication.instance() or QApplication([])
-    window = MainWindow("evaluate")
-    window.show()
+def _window(window, manifest: Path, rows: int) -> Iterator[Figure]:
     workspace, jobs, stalls = window.current, window.context.jobs, {}
     setup, results = workspace.setup, workspace.results
 
@@ -104,47 +96,40 @@ def _window(manifest: Path, rows: int) -> Iterator[Figure]:
             setup.progress.cancel_button.click()
             return run_until(lambda: jobs.idle)
 
-    try:
-        step("evaluating", lambda: setup.set_corpus(manifest))
-        yield from _repeated("window, fast", lambda: step("evaluating", setup.run_button.click))
-        yield Figure("window: cancel while scoring", cancelling(), "s", at_most=1)
-        heading, *lines = manifest.read_text("utf-8").splitlines(keepends=True)
-        repeated = manifest.with_name("repeated.csv")
-        repeated.write_text(heading + "".join(lines[n % 20] for n in range(rows)), "utf-8")
-        for act in (
-            lambda: setup.set_corpus(repeated),
-            setup.run_button.click,
-            lambda: setup.set_corpus(manifest),
-        ):
-            step(f"evaluating 20 clips repeated to {rows:,} rows", act)
-        setup.set_plan("folds")
-        setup.models.tick(["method gmm"])
-        yield Figure("window: cancel while cross-validating", cancelling(), "s", at_most=1)
+    step("evaluating", lambda: setup.set_corpus(manifest))
+    yield from _repeated("window, fast", lambda: step("evaluating", setup.run_button.click))
+    yield Figure("window: cancel while scoring", cancelling(), "s", at_most=1)
+    heading, *lines = manifest.read_text("utf-8").splitlines(keepends=True)
+    repeated = manifest.with_name("repeated.csv")
+    repeated.write_text(heading + "".join(lines[n % 20] for n in range(rows)), "utf-8")
+    for act in (
+        lambda: setup.set_corpus(repeated),
+        setup.run_button.click,
+        lambda: setup.set_corpus(manifest),
+    ):
+        step(f"evaluating 20 clips repeated to {rows:,} rows", act)
+    setup.set_plan("folds")
+    setup.models.tick(["method gmm"])
+    yield Figure("window: cancel while cross-validating", cancelling(), "s", at_most=1)
 
-        storage.store(window.context.project, random_study(130, rows, (3.0, 1.0)))
-        large = f"{rows:,} clips in 130 languages"
-        step(f"opening {large}", window.context.project_changed.emit)
-        view = results.matrix.view
-        for act in (
-            lambda: results.model.setCurrentIndex(1) or results.model.activated.emit(1),
-            lambda: workspace.clips.pairs.selectRow(0),
-            lambda: view.zoom(0),
-            lambda: view.zoom(6),
-            *(lambda tab=tab: results.tabs.setCurrentIndex(tab) for tab in range(results.tabs.count())),
-            lambda: results.speakers.sortByColumn(
-                0, results.speakers.horizontalHeader().sortIndicatorOrder()
-            ),
-            lambda: results.differences.selectRow(0),
-            lambda: results.tabs.setCurrentIndex(0),
-            workspace.clips.suspects_button.click,
-        ):
-            step(f"looking through {large}", lambda act=act: (act(), window.repaint()))
-        step(f"correcting a label among {large}", workspace.clips.correct_button.click)
-        assert [kind for kind, _ in window.notice.history] == ["info"], window.notice.history
-    finally:
-        window.close()
-        window.deleteLater()
-        application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    storage.store(window.context.project, random_study(130, rows, (3.0, 1.0)))
+    large = f"{rows:,} clips in 130 languages"
+    step(f"opening {large}", window.context.project_changed.emit)
+    view = results.matrix.view
+    for act in (
+        lambda: results.model.setCurrentIndex(1) or results.model.activated.emit(1),
+        lambda: workspace.clips.pairs.selectRow(0),
+        lambda: view.zoom(0),
+        lambda: view.zoom(6),
+        *(lambda tab=tab: results.tabs.setCurrentIndex(tab) for tab in range(results.tabs.count())),
+        lambda: results.speakers.sortByColumn(0, results.speakers.horizontalHeader().sortIndicatorOrder()),
+        lambda: results.differences.selectRow(0),
+        lambda: results.tabs.setCurrentIndex(0),
+        workspace.clips.suspects_button.click,
+    ):
+        step(f"looking through {large}", lambda act=act: (act(), window.repaint()))
+    step(f"correcting a label among {large}", workspace.clips.correct_button.click)
+    assert [kind for kind, _ in window.notice.history] == ["info"], window.notice.history
     for name, meters in stalls.items():
         yield Figure(f"window: longest stall, {name}", max(m.longest_ms for m in meters), "ms", at_most=100)
         yield Figure(f"window: most work at once, {name}", max(m.longest_cpu_ms for m in meters), "ms")

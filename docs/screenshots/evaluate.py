@@ -5,6 +5,9 @@ from PySide6.QtTest import QTest
 
 import lingoscope
 from benchmarks.harness import THE_TEN
+from lingoscope.corpus.corpus import select
+from lingoscope.tables import csv_text
+from lingoscope.training.corpora import open_corpus
 
 
 def shoot(studio) -> None:
@@ -36,8 +39,12 @@ def shoot(studio) -> None:
     results.differences.selectRow(2)
     studio.save("evaluate-compare")
 
-    workspace.setup.training.setChecked(False)
-    workspace.evaluate(["fast"], corpus)
+    # A third of the test clips shows as much, in a third of the time.
+    clips = select(open_corpus(corpus).clips, split="test")[::3]
+    rows = [("path", "language", "speaker"), *((clip.path, clip.language, clip.speaker) for clip in clips)]
+    manifest = studio.folder / "commonvoice sample.csv"
+    manifest.write_text(csv_text(rows), encoding="utf-8")
+    workspace.evaluate(["fast"], manifest)
     studio.settle()
     workspace.clips.pairs.selectRow(0)
     studio.save("evaluate-many", dark=True)

@@ -24,6 +24,11 @@ class Figure(float):
         return format(float(self), self.form).replace("-", "−")
 
 
+class PValue(Figure):
+    def __str__(self) -> str:
+        return "<0.001" if self < 0.001 else f"{float(self):.3f}"
+
+
 Value = str | int | Figure | None
 
 
@@ -100,7 +105,7 @@ def differences_table(study: Study) -> Table:
             f"{one.second.model} against {one.first.model}",
             figure(one.gain, "+.1%"),
             span(one.interval, "+.1%"),
-            figure(one.p_value, ".3f" if one.p_value >= 0.001 else ".0e"),
+            PValue(one.p_value),
             one.verdict,
         ]
         for one in study.differences

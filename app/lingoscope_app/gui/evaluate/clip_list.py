@@ -6,13 +6,12 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from lingoscope.archive.export import percent
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome, stretch_text
 from lingoscope.tables import printable
 from lingoscope_app.gui.evaluate.table_view import Index
 from lingoscope_app.gui.theme import font, theme
-from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.basics import percent, tooltip
 
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -112,7 +111,7 @@ class _Row(QStyledItemDelegate):
         )
         painter.drawText(top, _LEFT, name)
         painter.setPen(colors.muted)
-        painter.drawText(top, _RIGHT, percent(min(confidence, 0.999)) if guess else "")
+        painter.drawText(top, _RIGHT, percent(confidence) if guess else "")
         if outcome.given != outcome.clip.language:
             painter.setPen(colors.accent)
             painter.drawText(bottom, _RIGHT, "corrected")

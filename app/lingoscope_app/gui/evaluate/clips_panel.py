@@ -30,10 +30,11 @@ class ClipsPanel(Panel):
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__("right")
-        self.setFixedWidth(292)
+        self.setFixedWidth(296)
         self._actions = actions
-        self.pairs = TableView("Worst pairs", number_width=40)
+        self.pairs = TableView("Worst pairs")
         self.pairs.horizontalHeader().hide()
+        self.pairs.horizontalHeader().setMinimumSectionSize(16)
         self._no_pairs = label("No clip was taken for anything else.", "muted", wrap=True)
         self.suspects_button = button("Likely wrong labels", icon="tag")
         self.suspects_button.setToolTip("Clips for which the model is at least 90% sure of another language")
@@ -82,7 +83,8 @@ class ClipsPanel(Panel):
         pairs: Table = page.pairs
         rows = [[f"{truth} → {guess}", *numbers] for truth, guess, *numbers in pairs.rows]
         self.pairs.set_table(replace(pairs, headings=pairs.headings[1:], rows=rows))
-        self.pairs.setColumnWidth(2, 52)
+        for column in (1, 2):
+            self.pairs.setColumnWidth(column, self.pairs.sizeHintForColumn(column))
         self.pairs.setFixedHeight(ROW_HEIGHT * min(len(rows), _PAIRS_IN_VIEW) + 2)
         self.pairs.setVisible(bool(rows))
         self._no_pairs.setVisible(not rows)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from lingoscope.evaluation.contenders import Recipe
-from lingoscope.methods.registry import METHODS
+from lingoscope.methods.registry import BUILT_IN, METHODS
 from lingoscope.project.names import unused
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import column, literal, tooltip
@@ -16,11 +16,11 @@ from lingoscope_app.gui.widgets.basics import column, literal, tooltip
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-METHOD_PREFIX = "method "
+_METHOD = "method "
 
 
 class ModelList(QWidget):
-    """A key is a model's, or `METHOD_PREFIX` and a method's name. `after` precedes it in the Tab order."""
+    """A key is a model's, or “method ” and a method's name. `after` precedes it in the Tab order."""
 
     changed = Signal()
 
@@ -36,14 +36,15 @@ class ModelList(QWidget):
 
     @property
     def chosen(self) -> dict[str, str | Recipe]:
-        """By name."""
-        return {
-            box.accessibleName(): Recipe(key.removeprefix(METHOD_PREFIX))
-            if key.startswith(METHOD_PREFIX)
-            else key
-            for key, box in self.boxes.items()
-            if box.isChecked()
-        }
+        """By name. The built-in models are spelled as the command spells them."""
+        chosen: dict[str, str | Recipe] = {}
+        for key, box in self.boxes.items():
+            if box.isChecked():
+                method = key.removeprefix(_METHOD)
+                chosen[key if key in BUILT_IN else box.accessibleName()] = (
+                    key if method == key else Recipe(method)
+                )
+        return chosen
 
     def tick(self, keys: Iterable[str]) -> None:
         self._ticked = set(keys)
@@ -64,14 +65,12 @@ class ModelList(QWidget):
     def _fill(self) -> None:
         choices = [(choice.key, choice.name, choice.summary) for choice in self._context.models.choices()]
         if self._with_methods:
-            choices += [
-                (METHOD_PREFIX + name, f"New {name}", method.summary) for name, method in METHODS.items()
-            ]
+            choices += [(_METHOD + name, f"New {name}", method.summary) for name, method in METHODS.items()]
         for box in self.boxes.values():
             box.hide()
             box.deleteLater()
         self.boxes, previous = {}, self._after
-        names: set[str] = set()
+        names = set(BUILT_IN)
         for key, name, summary in choices:
             names.add(name := unused(name, names.__contains__))
             box = self.boxes[key] = QCheckBox(literal(name))

@@ -50,7 +50,7 @@ class Results(Frame):
             TableView("Speakers", sortable=True),
         )
         self.differences, self._skipped = (
-            TableView("Differences", number_width=62),
+            TableView("Differences", number_width=76),
             TableView("Skipped rows"),
         )
         self.charts = [ChartView() for _ in range(4)]
@@ -109,7 +109,7 @@ class Results(Frame):
         if pairs > 1:
             with QSignalBlocker(self.differences):
                 self.differences.selectRow(self._pair)
-        self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 32)
+        self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 36)
         self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)
         for chart_view, chart in zip(self.charts, sheet.charts, strict=False):
@@ -201,7 +201,7 @@ class Results(Frame):
         assert self.sheet
         self._pair, pair = number, self.sheet.study.differences[number]
         self._show_difference()
-        self.clips_picked.emit(Selection("Right for just one of the two", pair.second, pair.clips))
+        self.clips_picked.emit(Selection("Right for only one", pair.second, pair.clips))
 
     def _pick_difference(self, matrix: Matrix, cell: Cell) -> None:
         self.clips_picked.emit(

@@ -19,6 +19,7 @@ _DET_LIMITS = (0.001, 0.8)
 _DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
 _MOST_POINTS = 300
 _MOST_BARS = 120
+_FEWEST_ON_LINE = 5  # a bin with fewer clips is a dot, but would only jerk the line about
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,11 @@ def calibration_chart(study: Study) -> Chart:
         canvas.line([frame.at(0, 0), frame.at(1, 1)], canvas.palette.muted, dashed=True)
         for number, (evaluation, points) in enumerate(zip(study.evaluations, series, strict=True)):
             color = canvas.palette.model(number)
-            canvas.line([frame.at(stated, found) for stated, found, _ in points], color, 1.5)
+            steady = [
+                frame.at(stated, found) for stated, found, clips in points if len(clips) >= _FEWEST_ON_LINE
+            ]
+            if len(steady) > 1:
+                canvas.line(steady, color, 1.5)
             for stated, found, clips in points:
                 (x, y), radius = (
                     frame.at(stated, found),
