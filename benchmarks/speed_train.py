@@ -38,7 +38,7 @@ class _Checks(Monitor):
 
 def run(bench: Bench) -> Iterator[Figure]:
     clips = bench.clips("commonvoice", "train", THE_TEN[:3] if bench.quick else THE_TEN)
-    methods = ("gmm", "vote") if bench.quick else tuple(METHODS)
+    methods = ("gmm",) if bench.quick else tuple(METHODS)
     few, many = _manifest(bench, clips[::10]), _manifest(bench, clips)
     yield from _window(many, methods)  # first, so that it pays for the methods' imports as a user would
     yield from _reading(bench, clips)

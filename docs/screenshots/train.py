@@ -1,16 +1,16 @@
-"""The Train workspace, on Common Voice."""
+"""The Train workspace, on Common Voice and on Debian's asterisk-core-sounds-fr-wav."""
 
-from lingoscope.corpus.corpus import select
-from lingoscope.training.corpora import open_corpus
+import os
+from pathlib import Path
 
 LANGUAGES = ("en", "es", "fr", "de", "ru", "ja")
 METHODS = ("gmm", "gmm+trigram", "hmm")
-TAUGHT = "Kabyle"
+CANADIAN = Path(os.environ.get("LINGOSCOPE_DEBIAN", "/"), "usr/share/asterisk/sounds/fr_CA_f_June")
 
 
 def shoot(studio):
-    if studio.speech is None:
-        print("train: skipped, as it needs a folder of corpora")
+    if studio.speech is None or not CANADIAN.is_dir():
+        print("train: skipped, as it needs a folder of corpora and the French telephone prompts")
         return
     corpus = studio.speech / "commonvoice"
     window = studio.open("train")
@@ -28,8 +28,8 @@ def shoot(studio):
     studio.settle()
 
     train.show_page("teach")
-    train.teach.name.setText(TAUGHT)
-    window.open_paths([clip.path for clip in select(open_corpus(corpus).clips, languages=TAUGHT)[:45]])
+    train.teach.name.setText("fr-CA")
+    window.open_paths(sorted(path for path in CANADIAN.glob("conf-*.wav") if path.stat().st_size > 40_000))
     studio.settle()
     train.teach.teach_button.click()
     studio.save("train-teach", dark=True)

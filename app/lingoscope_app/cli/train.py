@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="the model file to write")
     options.add_languages(parser)
     parser.add_argument("--split", metavar="NAME", help="train (default), another split, several, or all")
-    parser.add_argument("--extend", metavar="M", help="add the languages to fast, accurate or a neural model")
+    parser.add_argument("--extend", metavar="M", help="add the languages to fast, accurate or an extension")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same model")
     parser.add_argument(
         "--target",
@@ -93,8 +93,9 @@ def run(arguments: argparse.Namespace) -> int:
     )
     model.save(arguments.output)
     clear_progress()
+    made = f"{arguments.extend} with" if arguments.extend else f"{method} for"
     for line in (
-        f"Wrote {arguments.output}: {method} for {label_names(model.labels, arguments.target, 12)}.",
+        f"Wrote {arguments.output}: {made} {label_names(list(report.labels), arguments.target, 12)}.",
         f"Trained on {data_text(model.info)}.",
         held_out_text(model.info),
     ):

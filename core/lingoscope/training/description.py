@@ -61,9 +61,10 @@ def held_out_text(info: "ModelInfo") -> str:
     data = info.details.get("data")
     data = data if isinstance(data, dict) else {}
     score = f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out"
+    untested = " The languages that it knew before were not tested." * ("extends" in info.details)
     if data.get("held_out_by") == "speaker":
-        return f"{score} speakers."
+        return f"{score} speakers.{untested}"
     caveat = "" if info.target == "speaker" else " Expect less on new voices."
     if isinstance(alone := data.get("one_recording"), list) and alone:
         caveat += f" There is only one recording of {label_names(list(map(str, alone)), info.target)}."
-    return f"{score} recordings.{caveat}"
+    return f"{score} recordings.{caveat}{untested}"

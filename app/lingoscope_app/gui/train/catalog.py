@@ -52,7 +52,7 @@ class Catalog(QObject):
 
 
 class BaseChoice(Choice):
-    """The models that can be taught more languages. `nothing` names the choice of none."""
+    """The built-in models and their extensions. `nothing` names the choice of none."""
 
     def __init__(self, catalog: Catalog, nothing: str = "") -> None:
         super().__init__("Model to extend")
@@ -68,7 +68,7 @@ class BaseChoice(Choice):
         if self._nothing:
             self.addItem(self._nothing, None)
         for entry in self._catalog.entries:
-            if entry.info and (entry.info.method, entry.info.target) == ("neural", "language"):
+            if entry.info and (entry.record is None or "extends" in entry.info.details):
                 self.addItem(entry.name, entry.key)
         self.setCurrentIndex(max(self.findData(chosen), 0))
 

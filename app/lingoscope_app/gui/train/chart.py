@@ -69,7 +69,8 @@ class Chart(QWidget):
             painter.setFont(font(11))
             metrics = painter.fontMetrics()
             right = min(
-                max(52, *(metrics.horizontalAdvance(self._name(name)) for name in self.series)) + 14, 96
+                max(52, *(metrics.horizontalAdvance(self._name(name)) for name in self.series)) + 14,
+                self.width() // 4,
             )
             area = QRectF(self.rect()).adjusted(_LEFT, _TOP, -right, -_BOTTOM)
             lines = self._draw_axes(painter, area)

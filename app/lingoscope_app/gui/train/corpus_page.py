@@ -91,7 +91,7 @@ class CorpusPage(QWidget):
         runs = []
         for method in self.methods.ticked:
             words = (method.method, method.variant, chosen.target if chosen.target != "language" else "")
-            name = f"{' '.join(filter(None, words))} on {chosen.corpus.name}"
+            name = f"{' '.join(filter(None, words))} ({chosen.corpus.name})"
             runs.append(Run(name, chosen.corpus, chosen.labels, method.options() | common))
         for run in runs:
             self._queue.add_when_installed(run)

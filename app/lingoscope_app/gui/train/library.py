@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 SUFFIX = ".lingomodel"
 _FILTER = f"Lingoscope models (*{SUFFIX});;All files (*)"
-_COLUMNS = {"Name": 230, "Method": 100, "Tells apart": 170, "Training data": 0, "Held out": 76}
+_COLUMNS = {"Name": 230, "Method": 116, "Tells apart": 154, "Training data": 0, "Held out": 76}
 _SCORE = 4
 
 
@@ -156,7 +156,7 @@ class LibraryPage(QWidget):
 
 
 def _item(entry: Entry) -> QTreeWidgetItem:
-    cells = [entry.name, "", "", entry.problem, ""]
+    cells = [entry.name, "", "", entry.problem if entry.record else f"Built in: {BUILT_IN[entry.key]}", ""]
     if info := entry.info:
         accuracy = held_out_accuracy(info)
         labels = (
@@ -164,7 +164,7 @@ def _item(entry: Entry) -> QTreeWidgetItem:
             if len(info.labels) <= 3
             else counted(len(info.labels), info.target)
         )
-        data = data_text(info) if entry.record else f"Built in: {BUILT_IN[entry.key]}"
+        data = data_text(info) if entry.record else cells[3]
         cells[1:] = info.method, labels, data, "–" if accuracy is None else f"{accuracy:.0%}"
     item = QTreeWidgetItem(cells)
     item.setSizeHint(0, QSize(0, 34))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _LARGEST_INT = 2**31 - 1
-_CONTROL_WIDTH = 104
+_CONTROL_WIDTH = 128
 _CUSTOM = "custom"
 _FIRST = "neural"
 

@@ -104,7 +104,9 @@ class RunQueue(QObject):
     def add_when_installed(self, run: Run) -> None:
         """The neural method needs an encoder, and nothing is downloaded without asking."""
         if run.options["method"] == "neural":
-            self._context.models.when_installed(run.options.get("extend") or "fast", lambda: self._add(run))
+            larger = run.options.get("settings", {}).get("encoder") == "whisper-small"
+            key = run.options.get("extend") or ("accurate" if larger else "fast")
+            self._context.models.when_installed(key, lambda: self._add(run))
         else:
             self._add(run)
 

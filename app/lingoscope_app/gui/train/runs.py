@@ -76,7 +76,7 @@ class RunsView(Frame):
         self.list = QListWidget()
         self.list.setAccessibleName("Training runs")
         self.list.setProperty("role", "bare")
-        self.list.setFixedWidth(236)
+        self.list.setFixedWidth(280)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show_current)
         self._name, self.outcome = ElidedLabel(role="heading"), label(role="muted", wrap=True)

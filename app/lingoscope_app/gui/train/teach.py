@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from lingoscope.corpus.corpus import EVERY_SPLIT
-from lingoscope.languages import canonical, display_name, known_languages
+from lingoscope.languages import base_language, canonical, display_name, known_languages
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.train.listing import show_listing
@@ -175,6 +175,11 @@ class TeachPage(QWidget):
             self.known.setText("For example: Welsh, cy, en-AU, or Valley dialect.")
         elif self.language in base.info.labels:
             self.known.setText(f"{base.name} knows {name} already. Your recordings will adapt it.")
+        elif (parent := base_language(self.language)) in base.info.labels:
+            self.known.setText(
+                f"{name} is new to {base.name}. Other kinds of {display_name(parent)} may be taken for it, "
+                "unless you train on those too."
+            )
         else:
             self.known.setText(
                 f"{name} is new to {base.name}, which knows {len(base.info.labels)} languages."

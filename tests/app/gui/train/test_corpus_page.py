@@ -11,6 +11,7 @@ from lingoscope.training import train as training
 from lingoscope.training.settings import resolve
 from lingoscope_app.gui.train.queue import Run, seconds_left
 from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.choosers import ModelChooser
 
 
 @pytest.fixture
@@ -112,14 +113,16 @@ def test_two_methods_are_trained_and_ready_in_identify_at_once(page, train, wind
     assert [run.state for run in train.queue.runs] == ["running", "waiting"]
     settle(window)
     assert [(run.name, run.state) for run in train.queue.runs] == [
-        ("hmm on voices", "done"),
-        ("gmm on voices", "done"),
+        ("hmm (voices)", "done"),
+        ("gmm (voices)", "done"),
     ]
     assert page.runs.current is train.queue.runs[1] and "held-out" in page.runs.outcome.text()
     assert page.runs.charts[0].isVisible() and page.runs.charts[0].series
     page.runs.charts[0].grab()
     page.runs.use_button.click()
-    assert window.current.model_chooser.currentText() == "gmm on voices"
+    assert window.current.model_chooser.currentText() == "gmm (voices)"
+    choosers = window.show_workspace("record").findChildren(ModelChooser)
+    assert choosers and all(chooser.findText("hmm (voices)") >= 0 for chooser in choosers)
 
 
 def test_cancelling_and_failing_leave_no_model_and_the_queue_goes_on(
