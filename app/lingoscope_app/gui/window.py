@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
         logo.setPixmap(self.windowIcon().pixmap(22, 22))
         self.menu_bar = QMenuBar()
         self.menu_bar.setAccessibleName("Menus")
-        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.menus = {title: self.menu_bar.addMenu(f"&{title}") for title in MENUS}
         for title, menu in self.menus.items():
             menu.aboutToShow.connect(partial(self.context.actions.fill, menu, title))
@@ -151,7 +151,6 @@ class MainWindow(QMainWindow):
         for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self.header_end)):
             side = QWidget()
             side.setLayout(layout)
-            side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             grid.addWidget(side, 0, place)
             grid.setColumnStretch(place, 1)
         self.setMenuWidget(header)

@@ -19,8 +19,8 @@ WINDOW_SECONDS = {"wide": 0.0055, "narrow": 0.033}
 LEVELS = -160 + 0.65 * np.arange(256)
 """The decibels of full scale that each value of a spectrogram stands for."""
 
-_WIDEST_BIN_HERTZ = 48
-_MOST_FRAMES_IN_COLUMN = 6
+_WIDEST_BIN_HERTZ = 96
+_MOST_FRAMES_IN_COLUMN = 4
 _LONGEST_SNIPPET_SECONDS = 0.125
 _BATCH_SAMPLES = 1 << 19
 _EMPHASIS_DB_PER_OCTAVE = 4.5
@@ -50,8 +50,6 @@ class Spectrogram:
         rows = round(self.top(sound.rate) * size / sound.rate)
         window = np.hanning(length + 2)[1:-1].astype(np.float32)
         frames = int(np.clip(2 * hop // length, 1, _MOST_FRAMES_IN_COLUMN))
-        if hop > frames * LONGEST_READ_GAP:  # each frame then costs a seek
-            frames = (frames + 1) // 2
         places = (2 * np.arange(frames) + 1) * hop // (2 * frames) - length // 2
         # Rows are drawn as bands, so each is the mean of the two bins at its edges.
         hertz = (np.arange(rows) + 0.5) * sound.rate / size
@@ -61,13 +59,15 @@ class Spectrogram:
         def levels(at: Ints) -> Array:
             snippets = sound.snippets((at[:, None] * hop + places).ravel(), length)
             framed = snippets.reshape(sound.channels, len(at), frames, length)
-            spectra = np.fft.rfft(framed * window, size)[..., : rows + 1]
-            power = (np.square(spectra.real) + np.square(spectra.imag)).sum(axis=(0, 2))
+            spectra = np.fft.rfft(framed * window, size).view(np.float32)[..., : 2 * rows + 2]
+            parts = np.einsum("cnfb,cnfb->nb", spectra, spectra)
+            power = parts[:, ::2] + parts[:, 1::2]
             decibels = 10 * np.log10(power[:, 1:] + power[:, :-1] + np.float32(1e-30)) + offset
             steps: Array = np.rint((decibels - LEVELS[0]) / (LEVELS[1] - LEVELS[0]))
             return steps.clip(0, 255).astype(np.uint8).T
 
-        return _batched(levels, first, count, sound.channels * frames * (size + LONGEST_READ_GAP))
+        read = min(hop, frames * (length + LONGEST_READ_GAP))
+        return _batched(levels, first, count, sound.channels * max(frames * size, read))
 
 
 def bands(sound: Sound, first: int, count: int, hop: int) -> Floats:

@@ -96,7 +96,7 @@ class CurvesLane(Lane):
         width = painter.fontMetrics().horizontalAdvance(text) + 22
         reach = np.hanning(min(int(2 * width / _POINT_SPACING), len(y)) + 2)[1:-1]
         height = np.nan_to_num(view.height - y)
-        merit = height + 0.3 * np.convolve(height, reach / reach.sum(), "same")
+        merit = 0.5 * height + np.convolve(height, reach / reach.sum(), "same")
         for index in [index for index in np.argsort(-merit, kind="stable")[::4] if not np.isnan(y[index])]:
             top = y[index] + 8 if y[index] < 24 else y[index] - 22
             box = QRectF(min(max(x[index] - width / 2, 2), view.width - width - 2), top, width, 17)

@@ -163,7 +163,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(120, 22)
+        self.setMinimumSize(400, 22)
         for signal in (self._axis.selection_changed, self._axis.cursor_changed, self._axis.pointer_changed):
             signal.connect(self.update)
 

@@ -29,7 +29,7 @@ _COLOR_MAPS = {
     "magma": (_MAGMA, _MAGMA),
     "viridis": (_VIRIDIS, _VIRIDIS),
 }
-_HEADROOM_DB = {"wide": 2, "narrow": -2}
+_HEADROOM_DB = {"wide": 2, "narrow": -5}
 
 
 @lru_cache(8)
