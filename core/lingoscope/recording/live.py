@@ -29,8 +29,8 @@ from lingoscope.recording.history import History
 STEP_SECONDS = 0.35
 WINDOW_SECONDS = 2.4
 _SHORTEST_SPEECH_SECONDS = 0.8
-_EVIDENCE_PER_SECOND = 2.0  # windows overlap, so each counts for the time by which it moved on
-_SWITCHES_PER_SECOND = 0.25
+_EVIDENCE_PER_SECOND = 1.4  # windows overlap, so each counts for the time by which it moved on
+_SWITCHES_PER_SECOND = 1.0  # far above real speech, but it keeps confidence as low as accuracy
 _PAUSE_SECONDS = 1.2
 _KEPT_UPDATES = 600
 

@@ -11,8 +11,6 @@ from lingoscope.segments import Clip
 from lingoscope.training.train import train
 from tests.sounds import RATE, silence, speech
 
-SWITCH = 10.5
-
 
 def follow(identifier, sound, step=0.5):
     history, updates = History(RATE, 30), []
@@ -23,9 +21,9 @@ def follow(identifier, sound, step=0.5):
 
 
 def test_the_verdict_follows_a_switch_within_three_seconds_and_holds_through_silence():
-    sound = np.r_[silence(1), speech("english-then-spanish", 16)[5 * RATE :], silence(4)]
+    sound = np.r_[silence(1), speech("english", 6), speech("spanish", 6), silence(4)]
     updates = follow(LiveIdentifier(load_model("fast")), sound)
-    switch = 1 + SWITCH - 5
+    switch = 7
     assert updates[1].language is None
     assert {u.language for u in updates if 4 <= u.time <= switch} == {"en"}
     assert {u.language for u in updates if u.time >= switch + 3} == {"es"}

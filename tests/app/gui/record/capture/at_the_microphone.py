@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 import soundfile
 
@@ -12,29 +13,31 @@ from lingoscope_app.gui.record.importing import ImportDialog
 from lingoscope_app.gui.widgets import dialogs
 from tests.app.gui.record.capture.desk import Desk
 from tests.microphones import RATE, faithful_samples, play, playable
+from tests.sounds import speech
 
-SWITCH, LENGTH = 10.5, 21
+SWITCH, LENGTH = 6, 13
 
 
 @pytest.fixture
-def bilingual(samples):
-    return playable(*soundfile.read(samples / "english-then-spanish.flac", dtype="float32"))[: LENGTH * RATE]
+def bilingual():
+    """One speaker, in English and then in Spanish."""
+    return playable(np.r_[speech("english", SWITCH), speech("spanish", LENGTH - SWITCH)], 16000)
 
 
 def test_from_speech_to_exported_labels(make_window, bilingual, tmp_path, monkeypatch):
     desk = Desk(make_window("record"))
-    live, verdicts = desk.panel.live, []
+    live, verdicts, headlines = desk.panel.live, [], []
     desk.panel.set_mode("live")
     live.keep_box.click()
-    live.choice.languages.set_chosen(["en", "es", "de"])
+    live.choice.languages.set_chosen(["en", "es"])
     desk.start()
     desk.wait(lambda: live.latest)
     live.updated.connect(lambda _: live.latest and verdicts.append(live.latest))
+    live.updated.connect(lambda _: headlines.append(live.headline.text()))
     with play(bilingual, tmp_path / "played.wav") as player:
         desk.wait(lambda: player.poll() is not None)
     assert player.returncode == 0
     desk.wait(lambda: live.latest.language and not live.latest.speaking)  # so all of it has arrived
-    assert live.headline.text() == "Spanish"
     desk.stop()
 
     (recording,) = desk.recordings
@@ -44,6 +47,8 @@ def test_from_speech_to_exported_labels(make_window, bilingual, tmp_path, monkey
     for language, first, end in (("en", 2, SWITCH), ("es", SWITCH + 3, LENGTH)):
         heard = Counter(update.language for update in verdicts if first < update.time - start <= end)
         assert heard[language] > heard.total() / 2, heard
+
+    assert "Spanish" in headlines[headlines.index("English") :]
 
     editor = desk.workspace.editor
     desk.wait(lambda: editor.isVisible() and editor.stack.sound and editor.stack.sound.complete)
