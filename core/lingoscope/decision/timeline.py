@@ -13,8 +13,8 @@ from lingoscope.decision.calibration import Calibration
 from lingoscope.evidence import Evidence
 
 _CELL_SECONDS = 0.25
-_DRAFT_COST = 0.6
-_NOVELTY = 1.0
+_RETURN_COST = 0.4
+_NOVELTY = 0.3
 _PAUSE_DISCOUNT = 0.3
 _LONGEST_PAUSE_IN_SEGMENT = 2.0
 
@@ -38,13 +38,15 @@ def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration
     totals = cells.weight[:, None].astype(np.float32) * cells.scores
     frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
     costs = calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * speech.pause[frames])
-    first, _ = runs(best_path(totals, _DRAFT_COST * costs))
+    first, _ = runs(best_path(totals, costs))
     spoken, counts = _spoken(
         calibration.log_probabilities(np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first))
     )
-    path = spoken[best_path(totals[:, spoken], costs, np.log(counts.max() / counts) / sharpness)]
-    if (path == path[0]).all():  # the best label overall may have won none of the draft's turns
-        path[:] = totals.sum(axis=0).argmax()
+    rarity = np.log(counts.max() / counts) / sharpness
+    draft = best_path(totals[:, spoken], _RETURN_COST * costs, rarity)
+    # Taken together, the turns of one language may fit a label that won none of them alone.
+    pooled = np.array([(draft == index).astype(np.float32) @ totals for index in range(len(spoken))])
+    path = pooled.argmax(axis=1)[draft]
     first, end = runs(path)
     labels, bounds = path[first], turn_bounds(cells, path, speech.pause, sharpness)
     return [

@@ -92,3 +92,19 @@ def test_fitting_recovers_a_known_calibration():
     truth = np.array([random.choice(4, p=row) for row in softmax(0.7 * seconds[:, None] ** 0.3 * means)])
     fitted = fit_calibration(means * seconds[:, None], seconds, truth)
     assert (fitted.scale, fitted.growth) == pytest.approx((0.7, 0.3), abs=0.1)
+
+
+def test_a_language_already_heard_returns_more_easily_than_a_new_one_appears():
+    assert verdict(channel((30, DE), (7, EN), (30, DE))).shares == {"de": 1}
+    again = verdict(channel((30, EN), (30, DE), (7, EN), (30, DE)))
+    assert [segment.language for segment in again.segments] == ["en", "de", "en", "de"]
+
+
+def test_a_turn_in_doubt_follows_the_language_of_the_other_turns():
+    result = verdict(channel((20, DE), (20, EN), (20, DE), (20, EN), (20, FR + 0.97 * DE)))
+    assert [segment.language for segment in result.segments] == ["de", "en", "de", "en", "de"]
+
+
+def test_the_verdict_is_the_best_label_over_its_turns_together():
+    result = verdict(channel((20, DE + 0.9 * FR), (20, EN + 0.9 * FR)))
+    assert result.language == next(iter(result.scores))

@@ -23,8 +23,7 @@ _WINDOW_SECONDS = 1.0
 _UNDIVIDED_SECONDS = 5.0
 _SHORTEST_PHRASE_SECONDS = 1.5
 _LONGEST_PHRASE_SECONDS = 4.0
-_GROUPING_COST = 1.0
-_SETTLED_CONFIDENCE = 0.95
+_SETTLED_CONFIDENCE = 0.8
 
 
 def evidence(model: "NeuralModel", utterance: Utterance) -> Evidence:
@@ -33,7 +32,7 @@ def evidence(model: "NeuralModel", utterance: Utterance) -> Evidence:
     spans = [(0, len(pause))] if undivided else _phrases(pause, 0, len(pause))
     phrases = [_heard(model, utterance, first, end) for first, end in spans]
     totals = np.array([phrase.total() for phrase in phrases])
-    cost = _GROUPING_COST * calibration.switch_cost / calibration.turn_sharpness
+    cost = calibration.switch_cost / calibration.turn_sharpness
     turns = []
     for first, end in zip(*runs(best_path(totals, np.full(len(spans), cost))), strict=True):
         turn = Evidence.join(phrases[first:end])
