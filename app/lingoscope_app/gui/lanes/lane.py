@@ -140,10 +140,11 @@ class Lane(QWidget):
         seconds, y = self.axis.pointer, self.canvas.pointer_y
         if seconds is None or self.placeholder or not self.isVisible():
             self.reading.setText("")
+        elif y is None:
+            self.reading.setText(self.value_at(seconds))
         else:
-            self.reading.setText(
-                self.value_at(seconds) if y is None else self.readout(self.canvas.view, seconds, y)
-            )
+            view = self.canvas.view  # the lane may have shrunk since the pointer last moved
+            self.reading.setText(self.readout(view, seconds, min(max(y, 0), view.height - 1)))
 
 
 class Canvas(QWidget):
@@ -233,7 +234,7 @@ class Canvas(QWidget):
             if beyond := min(x, 0) + max(x - view.width, 0):
                 self._axis.scroll(0.2 * beyond / view.width * self._axis.span)
             self._axis.select(self._anchor, view.seconds(min(max(x, 0), view.width)), settled=False)
-        self.pointer_y = min(max(event.position().y(), 0), view.height - 1)
+        self.pointer_y = event.position().y()
         self._axis.point(view.seconds(min(max(x, 0), view.width)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
