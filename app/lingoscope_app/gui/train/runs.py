@@ -1,13 +1,13 @@
 """The queue of runs, beside the chosen run's progress, curves and result."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QStackedWidget, QWidget
 
 from lingoscope.corpus.corpus import counted
 from lingoscope.training.description import held_out_text
-from lingoscope_app.gui.train.chart import Chart
 from lingoscope_app.gui.train.listing import hint, show_listing
 from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.widgets.basics import ElidedLabel, button, column, icon_button, label, row, set_role
@@ -15,6 +15,7 @@ from lingoscope_app.gui.widgets.panels import Frame, Glyph
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
+    from lingoscope_app.gui.train.chart import Chart
 
 _GLYPHS = {
     "waiting": ("clock", "muted"),
@@ -25,6 +26,7 @@ _GLYPHS = {
     "cancelled": ("stop", "faint"),
 }
 _MOST_CHARTS = 3
+_NEXT_CHART_MS = 50
 
 
 def outcome_text(run: Run) -> str:
@@ -83,12 +85,14 @@ class RunsView(Frame):
         self.warnings_button = button("Warnings", self._list_warnings, icon="warning", kind="flat")
         self.evaluate_button = button("Evaluate", self._evaluate, icon="matrix")
         self.use_button = button("Use in Identify", self._use, icon="waveform")
-        self.charts = [Chart() for _ in range(_MOST_CHARTS)]
+        self.charts: list[Chart] = []
+        self._chart_class: type[Chart] | None = None
         self._no_curves = hint("")
+        self._curves = row(self._no_curves, spacing=16)
         header = row(self._name, self.warnings_button, self.evaluate_button, self.use_button)
         header.setStretch(0, 1)
         header.addStrut(self.use_button.sizeHint().height())
-        details = column(header, self.outcome, 6, row(self._no_curves, *self.charts, spacing=16), spacing=0)
+        details = column(header, self.outcome, 10, self._curves, spacing=0)
         details.setStretch(3, 1)
         content = QWidget()
         content.setLayout(row(self.list, details, spacing=16, margins=(8, 8, 14, 8)))
@@ -104,6 +108,11 @@ class RunsView(Frame):
         return list(self.rows)[self.list.currentRow()]
 
     def _add(self, run: Run) -> None:
+        if not self.rows:
+            module = "lingoscope_app.gui.train.chart"
+            self._context.jobs.start(
+                lambda _: import_module(module).Chart, owner=self, on_done=self._can_draw
+            )
         self.rows[run] = RunRow(run, self._queue)
         item = QListWidgetItem(self.list)
         item.setSizeHint(QSize(0, 56))
@@ -112,6 +121,10 @@ class RunsView(Frame):
         if sum(each.active for each in self.rows) == 1:
             self._following = run
             self.list.setCurrentItem(item)
+
+    def _can_draw(self, chart_class: "type[Chart]") -> None:
+        self._chart_class = chart_class
+        self._show_current()
 
     def _refresh(self, run: Run) -> None:
         self.rows[run].refresh()
@@ -136,6 +149,10 @@ class RunsView(Frame):
         for each in (self.use_button, self.evaluate_button):
             each.setVisible(run.state == "done")
         plots = list(run.curves.items())[-_MOST_CHARTS:]
+        if self._chart_class and len(self.charts) < len(plots):  # one at a time, as each takes a while
+            self.charts.append(self._chart_class())
+            self._curves.addWidget(self.charts[-1], 1)
+            QTimer.singleShot(_NEXT_CHART_MS, self, self._show_current)
         for number, chart in enumerate(self.charts):
             chart.setVisible(number < len(plots))
             if number < len(plots):

@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QListWidget
 
 from lingoscope.errors import UsageError
@@ -118,7 +119,11 @@ def test_two_methods_are_trained_and_ready_in_identify_at_once(page, train, wind
     ]
     assert page.runs.current is train.queue.runs[1] and "held-out" in page.runs.outcome.text()
     assert page.runs.charts[0].isVisible() and page.runs.charts[0].series
-    page.runs.charts[0].grab()
+    chart = page.runs.charts[0]
+    chart.grab()
+    step, value = next(iter(chart.series.values()))[-1]
+    chart.plot.scene().sigMouseMoved.emit(chart.plot.getViewBox().mapViewToScene(QPointF(step, value)))
+    assert chart.heading.text().endswith(f"{value:.4g} at iteration {step}")
     page.runs.use_button.click()
     assert window.current.model_chooser.currentText() == "gmm (voices)"
     choosers = window.show_workspace("record").findChildren(ModelChooser)
