@@ -14,7 +14,11 @@ def shoot(studio) -> None:
     if not studio.speech:
         print("evaluate: set LINGOSCOPE_SPEECH to a folder with commonvoice/")
         return
-    corpus = studio.speech / "commonvoice"
+    for picture in (_three_models, _many_languages):
+        picture(studio, studio.speech / "commonvoice")
+
+
+def _three_models(studio, corpus) -> None:
     window = studio.open("evaluate")
     workspace, project = window.current, window.context.project
     results = workspace.results
@@ -39,12 +43,17 @@ def shoot(studio) -> None:
     results.differences.selectRow(2)
     studio.save("evaluate-compare")
 
-    # A third of the test clips shows as much, in a third of the time.
+
+def _many_languages(studio, corpus) -> None:
+    """A third of the test clips shows as much, in a third of the time."""
+    window = studio.open("evaluate")
+    workspace = window.current
     clips = select(open_corpus(corpus).clips, split="test")[::3]
     rows = [("path", "language", "speaker"), *((clip.path, clip.language, clip.speaker) for clip in clips)]
     manifest = studio.folder / "commonvoice sample.csv"
     manifest.write_text(csv_text(rows), encoding="utf-8")
     workspace.evaluate(["fast"], manifest)
     studio.settle()
+    assert not window.notice.history, window.notice.history
     workspace.clips.pairs.selectRow(0)
     studio.save("evaluate-many", dark=True)

@@ -9,6 +9,7 @@ from lingoscope.arrays import Array, Ints
 from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.study import Study
+from lingoscope.methods.registry import BUILT_IN
 from lingoscope.training.targets import label_names
 
 _FEW_GROUPS = 10
@@ -59,7 +60,8 @@ def _overlap(evaluation: Evaluation) -> Iterator[Note]:
     )
     rest = _rest(evaluation, evaluation.unseen)
     if len(recordings):
-        advice = "" if evaluation.retrained else " Cross-validation gives a fair figure."
+        retrainable = not evaluation.retrained and evaluation.source not in BUILT_IN
+        advice = " Cross-validation gives a fair figure." * retrainable
         yield Note(
             "warning",
             "Tested on training recordings",
