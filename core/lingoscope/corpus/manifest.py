@@ -39,11 +39,14 @@ def read_splits(folder: Path) -> Iterator[Row]:
 
 def read(path: Path, split: str = "") -> Iterator[Row]:
     sheet = Sheet(path, _NEEDED)
-    mark = _decimal_mark(sheet)
+    mark, guessed = _decimal_mark(sheet), _encoding_is_guessed(path)
     for number, row in sheet.rows():
         try:
             if cells := sheet.cells(row):
-                yield _clip(path.parent, {"split": split} | cells, mark)
+                clip = _clip(path.parent, {"split": split} | cells, mark)
+                if guessed and not cells["path"].isascii() and not os.path.lexists(clip.path):
+                    raise BadRow(f"seems to name “{cells['path']}”, which is not there: save it as CSV UTF-8")
+                yield clip
         except BadRow as problem:
             yield f"{path.name} line {number} {problem}."
 
@@ -51,6 +54,12 @@ def read(path: Path, split: str = "") -> Iterator[Row]:
 def _named(folder: Path, names: Sequence[str]) -> Iterator[Path]:
     held = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208 - may hold a million clips
     return (folder / held[name] for name in names if name in held)
+
+
+def _encoding_is_guessed(path: Path) -> bool:
+    """A few accents are too little to tell the older encodings apart."""
+    content = path.read_bytes()
+    return b"\0" not in content and "\ufffd" in content.decode(errors="replace")
 
 
 def _decimal_mark(sheet: Sheet) -> str | None:

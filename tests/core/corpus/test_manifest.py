@@ -173,3 +173,8 @@ def test_every_spelling_of_a_time_is_the_same_time(milliseconds):
 def test_what_is_not_a_time_is_refused(text):
     with pytest.raises(BadRow):
         parse_seconds(text)
+
+
+def test_a_name_lost_to_an_older_encoding_says_how_to_save(read):
+    corpus = read("path,language\na.wav,es\nniño.wav,es\n".encode("cp1252"))
+    assert len(corpus.clips) == 1 and "line 3" in corpus.problems[0] and "CSV UTF-8" in corpus.problems[0]
