@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class VotesView(Workings):
     def __init__(self, context: "AppContext", axis: TimeAxis) -> None:
         super().__init__(context, axis)
-        self.lane, self.curves = VotesLane(axis), WindowPanel()
+        self.lane, self.curves = VotesLane(axis), WindowPanel(context.jobs)
         self.lanes, self.panel = [self.lane], self.curves
         self.lane.slider.valueChanged.connect(self._follow_slider)
 

@@ -27,14 +27,14 @@ def test_the_slider_changes_the_tally_and_the_figures(window, settle, samples, q
     lane = open_with(window, settle, "vote", samples / "english.flac")
     panel = window.findChild(WindowPanel)
     assert lane.isVisible() and panel.isVisible()
-    assert lane.window_seconds == panel.chart.seconds == 3.725
+    assert lane.window_seconds == panel.seconds == 3.725
     assert winner_color(lane, 5) == theme().language_color("en")
     assert sum(int(part.split()[-1]) for part in lane.value_at(5).split("  ·  ")) == 120
     long_figure = panel.measured.text()
 
     lane.slider.setFocus()
     qtbot.keyClick(lane.slider, Qt.Key.Key_Home)
-    assert panel.chart.seconds == 0.75
+    assert panel.chart.listDataItems()[-1].getData()[0].tolist() == [0.75]
     assert panel.measured.text() == panel.projected.text() != long_figure
     qtbot.keyClick(lane.slider, Qt.Key.Key_Right)
     assert any("don't know" in lane.value_at(seconds) for seconds in np.arange(1, 9, 0.025))
