@@ -6,9 +6,12 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
+import lingoscope
+from lingoscope.methods.registry import METHODS, Method
 from tests.sounds import RATE, save, speech
 
 ROOT = Path(__file__).parent.parent
@@ -63,3 +66,13 @@ def anchors(page):
 def test_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_example_of_a_new_method_works(readers_folder, monkeypatch):
+    ((_, source),) = examples(ROOT / "docs" / "architecture.md")
+    module = ModuleType("lingoscope.methods.spectrum")
+    monkeypatch.setitem(sys.modules, module.__name__, module)
+    monkeypatch.setitem(METHODS, "spectrum", Method("spectrum:SpectrumModel", ""))
+    exec(source, vars(module))
+    lingoscope.train("corpus", method="spectrum").save("spectrum.lingomodel")
+    assert lingoscope.identify("spanish.flac", model="spectrum.lingomodel").language == "es"

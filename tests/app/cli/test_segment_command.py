@@ -1,0 +1,40 @@
+import json
+
+import pytest
+
+from lingoscope.annotations.formats import read_tiers
+from lingoscope_app.cli.main import main
+from tests.sounds import save, silence, speech
+
+
+@pytest.fixture
+def call(tmp_path):
+    return save(tmp_path / "call.wav", [*speech("french", 4), *silence(0.5), *speech("russian", 4)])
+
+
+@pytest.mark.parametrize("suffix", [".TextGrid", ".eaf", ".rttm", ".txt"])
+def test_suffix_chooses_the_format(call, suffix):
+    assert main(["segment", str(call), "-o", str(call.with_suffix(suffix))]) == 0
+    (tier,) = read_tiers(call.with_suffix(suffix))
+    assert [interval[2] for interval in tier.intervals] == ["fr", "ru"]
+    assert tier.intervals[0][1] == pytest.approx(4.25, abs=0.5)
+
+
+def test_standard_output_agrees_with_identify(call, capsys):
+    main(["segment", str(call), "--format", "json"])
+    timeline = json.loads(capsys.readouterr().out)
+    main(["identify", str(call), "--format", "jsonl"])
+    assert timeline["segments"] == json.loads(capsys.readouterr().out)["segments"]
+
+
+def test_silence_gives_an_empty_tier_and_says_so(tmp_path, capsys):
+    assert main(["segment", str(save(tmp_path / "a.wav", silence(2))), "--format", "TextGrid"]) == 0
+    printed = capsys.readouterr()
+    assert 'name = "language"' in printed.out
+    assert "has no speech" in printed.err
+
+
+def test_the_recording_is_never_overwritten(call):
+    before = call.read_bytes()
+    assert main(["segment", str(call), "-o", str(call)]) == 2
+    assert call.read_bytes() == before
