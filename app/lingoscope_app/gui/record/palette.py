@@ -78,6 +78,13 @@ class PaletteBar(QWidget):
         palette.changed.connect(self._fill)
         self._fill()
 
+    def set_current(self, language: str | None) -> None:
+        """Show which language is being given to a take."""
+        for key in self.keys:
+            if key.current != (key.language == language):
+                key.current = not key.current
+                key.update()
+
     def _fill(self) -> None:
         for key, language in zip(self.keys, self._palette.languages + [""] * DIGITS, strict=False):
             key.language = language
@@ -93,7 +100,7 @@ class _Key(QAbstractButton):
 
     def __init__(self, digit: int) -> None:
         super().__init__()
-        self.digit, self.language = digit, ""
+        self.digit, self.language, self.current = digit, "", False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -109,8 +116,9 @@ class _Key(QAbstractButton):
         cap, name = QRectF(5, 5, 20, 20), QRectF(32, 0, self.width() - 36, self.height())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colors.accent if self.hasFocus() else colors.border)
-            painter.setBrush(mixed(colors.raised, color, 0.3 if self.isDown() else 0.12 * self.underMouse()))
+            painter.setPen(colors.accent if self.hasFocus() else color if self.current else colors.border)
+            pressed = self.isDown() or self.current
+            painter.setBrush(mixed(colors.raised, color, 0.3 if pressed else 0.12 * self.underMouse()))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(color)

@@ -44,7 +44,7 @@ class RecordWorkspace(Workspace):
         self.digits = Palette(context)
         self.commands = self.add_actions(self._rows())
         self.list = RecordingList()
-        self.capture = CapturePanel(context)
+        self.capture = CapturePanel(context, self.digits)
         self.editor = EditorPage(context, self.digits, self.commands, self._export_button())
         self.many = ManyPage(context, self.digits, self.commands, self._export_button(), self._chosen)
         self.pages = QStackedWidget()
@@ -138,7 +138,7 @@ class RecordWorkspace(Workspace):
         capture.take_saved.connect(lambda number, show: self.show_recordings([number] if show else []))
         capture.recordings_changed.connect(self._reload)
         capture.busy_changed.connect(self._hold)
-        capture.languages_requested.connect(self.digits.edit)
+        capture.keys.pressed.connect(self.press_digit)
 
     def _sidebar(self) -> Panel:
         self._total = label(role="small")
@@ -278,7 +278,6 @@ class RecordWorkspace(Workspace):
             self.context.settings.setValue("label/recording", f"{self.context.project.folder}#{chosen[0].id}")
 
     def _show_digits(self) -> None:
-        self.capture.set_languages(self.digits.languages)
         for digit in range(1, DIGITS + 1):
             self.commands[f"digit_{digit}"].setText(self.digits.menu_text(digit))
 

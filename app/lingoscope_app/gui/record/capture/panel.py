@@ -1,7 +1,5 @@
 """The recording page."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
@@ -10,15 +8,16 @@ from lingoscope.project.records import Recording
 from lingoscope.recording.recorder import Outcome
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.lanes.lane import GUTTER, RIGHT_MARGIN
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture
 from lingoscope_app.gui.record.capture.guided import GuidedMode
 from lingoscope_app.gui.record.capture.input_settings import InputSettings
-from lingoscope_app.gui.record.capture.legend import Legend
 from lingoscope_app.gui.record.capture.live import LiveMode
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.record.capture.scope import Scope
 from lingoscope_app.gui.record.capture.transport import RecorderBar
+from lingoscope_app.gui.record.palette import Palette, PaletteBar
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import ElidedLabel, button, column, label, row, set_role
 from lingoscope_app.gui.widgets.choosers import Segmented
@@ -34,14 +33,17 @@ class CapturePanel(QWidget):
 
     recordings_changed = Signal()
     busy_changed = Signal(bool)
-    languages_requested = Signal()
 
-    def __init__(self, context: AppContext) -> None:
+    def __init__(self, context: AppContext, palette: Palette) -> None:
         super().__init__()
         self._context, self._was_busy = context, False
         self._first_language: str | None = None
         self.capture = Capture(context.jobs, self)
-        self.speaker, self.inputs, self.legend = SpeakerBox(context), InputSettings(context), Legend()
+        self.speaker, self.inputs, self.keys = (
+            SpeakerBox(context),
+            InputSettings(context),
+            PaletteBar(palette),
+        )
         self.scope = Scope(context, self.capture)
         self.guided = GuidedMode(context, self.capture, self.speaker)
         self.live = LiveMode(context, self.capture, self.speaker)
@@ -54,6 +56,7 @@ class CapturePanel(QWidget):
         self._add_actions()
         self._lay_out()
         self._connect()
+        palette.changed.connect(lambda: self.guided.offer_languages(palette.languages))
         self._use_input()
         self._refresh()
 
@@ -76,11 +79,6 @@ class CapturePanel(QWidget):
             self._context.player.stop()
             self.mode.start(self._first_language)
             self._first_language = None
-
-    def set_languages(self, languages: Sequence[str]) -> None:
-        """The languages of the digits 1, 2 and so on."""
-        self.legend.set_languages(languages)
-        self.guided.offer_languages(filter(None, languages))
 
     def mark(self, language: str | None) -> None:
         """Label the selection, or else all from now on. Before a take, name its first language."""
@@ -148,14 +146,16 @@ class CapturePanel(QWidget):
         self._views.addWidget(self.scope)
         self._views.setMinimumHeight(200)
         stage = Frame("surface")
-        stage.setLayout(middle := column(self.guided.card, self._views, self.bar, spacing=0))
-        middle.setStretch(0, 5)
-        middle.setStretch(1, 4)
+        self._keys_part = QWidget()
+        self._keys_part.setLayout(row(self.keys, None, margins=(GUTTER, 10, RIGHT_MARGIN, 4)))
+        stage.setLayout(middle := column(self._keys_part, self.guided.card, self._views, self.bar, spacing=0))
+        middle.setStretchFactor(self.guided.card, 5)
+        middle.setStretchFactor(self._views, 4)
         self._speaker_part = QWidget()
         self._speaker_part.setLayout(column(label("Speaker", "caption"), self.speaker, spacing=6))
         settings = QWidget()
         inputs = column(self.inputs, self.monitor_box, spacing=10)
-        parts = (self.live, self._speaker_part, self.guided, self.legend, inputs, None)
+        parts = (self.live, self._speaker_part, self.guided, inputs, None)
         settings.setLayout(column(*parts, spacing=18, margins=12))
         self._modes["take"].setParent(self)
         sidebar = Panel("right", scrolling(settings))
@@ -178,8 +178,6 @@ class CapturePanel(QWidget):
         self.mode_switch.changed.connect(self.set_mode)
         self.inputs.changed.connect(self._use_input)
         self.monitor_box.clicked.connect(capture.monitor)
-        self.legend.picked.connect(self.mark)
-        self.legend.edit_requested.connect(self.languages_requested)
         self.live.updated.connect(self.scope.show_updates)
         capture.ticked.connect(self._show_state)
         capture.saved.connect(self._announce)
@@ -225,7 +223,7 @@ class CapturePanel(QWidget):
         self.guided.setVisible(mode is self.guided)
         self.live.setVisible(mode is self.live)
         self.guided.card.setVisible(mode is self.guided and self.guided.step is not None)
-        self.legend.setVisible(mode.takes_digits)
+        self._keys_part.setVisible(mode.takes_digits and not problem)
         self._speaker_part.setVisible(mode.takes_digits or mode is self.guided)
         for name, option in self.mode_switch.buttons.items():
             option.setEnabled(not self.busy or self._modes[name] is mode)
@@ -244,7 +242,7 @@ class CapturePanel(QWidget):
 
     def _show_state(self) -> None:
         capture, take = self.capture, self.capture.take
-        self.legend.set_current(take.language if take else self._first_language)
+        self.keys.set_current(take.language if take else self._first_language)
         text, role = "", "muted"
         if capture.recorder and (warning := capture.recorder.meter.levels.warning):
             text, role = warning, "warning"

@@ -26,9 +26,8 @@ def choose(choice, value):
 
 
 def test_a_take_is_recorded_paused_and_labelled_by_keyboard(desk, device):
-    desk.panel.set_languages(["en", "es"])
     assert device.stream is None, "the microphone opens only when asked"
-    desk.panel.mark("en")
+    desk.press("1")
     desk.start()
     device.speak(second(0))
     desk.hear(1)
@@ -37,7 +36,7 @@ def test_a_take_is_recorded_paused_and_labelled_by_keyboard(desk, device):
     device.speak(second(1))
     desk.press("P")
     desk.settle()
-    desk.panel.legend.buttons["es"].click()
+    desk.panel.keys.keys[1].click()
     device.speak(second(2))
     desk.hear(2)
     desk.wait(lambda: desk.panel.scope.sound and desk.panel.scope.sound.length == 2 * RATE)
@@ -45,7 +44,7 @@ def test_a_take_is_recorded_paused_and_labelled_by_keyboard(desk, device):
     desk.panel.mark("fr")
     desk.panel.mark("de")
     desk.press("Ctrl+Z")
-    desk.wait(desk.panel.legend.buttons["es"].isChecked)
+    desk.wait(lambda: desk.panel.keys.keys[1].current)
     desk.stop()
     (recording,) = desk.recordings
     info = soundfile.info(recording.path)
