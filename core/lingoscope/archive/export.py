@@ -8,6 +8,7 @@ from lingoscope.decision.result import Result
 from lingoscope.files import write_file
 from lingoscope.languages import display_name
 from lingoscope.tables import csv_line, printable
+from lingoscope.wording import clock, confidence_text, percent
 
 CSV_COLUMNS = (
     "path",
@@ -26,17 +27,6 @@ _STATUS_WORDS = {"no_speech": "no speech", "error": "error"}
 def shares_text(result: Result) -> str:
     """Such as `Spanish 80%, English 20%`."""
     return ", ".join(f"{display_name(label)} {percent(share)}" for label, share in result.shares.items())
-
-
-def percent(fraction: float) -> str:
-    """Rounded, but never to nothing or to everything."""
-    return "<1%" if 0 < fraction < 0.005 else ">99%" if 0.995 <= fraction < 1 else f"{fraction:.0%}"
-
-
-def clock(seconds: float) -> str:
-    """Such as `4:07` or `1:04:07`."""
-    minutes, second = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
 
 
 def _csv(result: Result) -> str:
@@ -58,7 +48,7 @@ def _table(result: Result) -> str:
     name = display_name(result.language) if result.language else _STATUS_WORDS[result.status]
     return _columns(
         f"{name} (unsure)" if result.status == "unsure" else name,
-        "" if result.confidence is None else percent(min(result.confidence, 0.999)),
+        "" if result.confidence is None else confidence_text(result.confidence),
         "" if result.duration is None else clock(result.duration),
         f"{result.path}  [{shares_text(result)}]" if len(result.shares) > 1 else result.path,
     )

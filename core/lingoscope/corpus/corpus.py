@@ -13,6 +13,7 @@ from lingoscope.files import read_text
 from lingoscope.languages import canonical, choose, tidy
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
+from lingoscope.wording import counted
 
 SPLITS = {
     **dict.fromkeys(["train", "training"], "train"),
@@ -143,10 +144,6 @@ def common_folder(clips: Iterable[Clip]) -> Path:
         return Path(os.path.commonpath([Path(folder).absolute() for folder in folders]))
     except ValueError:  # no clips, or several drives
         return Path()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def text_lines(path: Path) -> list[str]:

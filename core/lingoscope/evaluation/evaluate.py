@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lingoscope.analysis.pipeline import Languages
-from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, counted, select, splits_of
+from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, select, splits_of
 from lingoscope.errors import LingoscopeError
 from lingoscope.evaluation import cross_validation
 from lingoscope.evaluation.contenders import (
@@ -34,6 +34,7 @@ from lingoscope.segments import Clip
 from lingoscope.training.corpora import CorpusLike, open_corpus
 from lingoscope.training.overlap import trained_on
 from lingoscope.training.targets import label_names, label_of
+from lingoscope.wording import counted
 
 _FEWEST_TRAINING_CLIPS = 500
 

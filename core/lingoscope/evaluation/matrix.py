@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from lingoscope.arrays import Floats, Ints
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.languages import base_language
 from lingoscope.metrics import confusion
+from lingoscope.wording import counted
 
 WORST_PAIRS = 20
 Cell = tuple[int, int]

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from lingoscope.arrays import Array, Ints
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.study import Study
 from lingoscope.methods.registry import BUILT_IN
 from lingoscope.training.targets import label_names
+from lingoscope.wording import counted
 
 _FEW_GROUPS = 10
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lingoscope.arrays import Ints
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.metrics.resampling import LEVEL, holm_adjusted, paired_p_value, resampled_interval
+from lingoscope.wording import counted
 
 
 class Difference(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lingoscope.corpus.corpus import counted, select, splits_of
+from lingoscope.corpus.corpus import select, splits_of
 from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.evaluation.cross_validation import deal
@@ -13,8 +13,8 @@ from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.audit import amount
 from lingoscope.training.corpora import CorpusLike, open_corpus
-from lingoscope.training.description import duration_text
 from lingoscope.training.train import MAX_SEED
+from lingoscope.wording import counted, duration_text
 
 NAMES = (*markov.EXPERIMENTS, "window")
 _FOLDS = 4

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.corpus.duplicates import duplicate_groups
 from lingoscope.corpus.recordings import Recording, Survey, survey
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.targets import by_label, label_names, label_of
+from lingoscope.wording import counted
 
 ENOUGH_SECONDS = 60
 _LOPSIDED = 10

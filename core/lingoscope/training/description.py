@@ -3,17 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.training.targets import label_names
+from lingoscope.wording import counted, duration_text
 
 if TYPE_CHECKING:
     from lingoscope.methods.model_file import ModelInfo
-
-
-def duration_text(seconds: float) -> str:
-    if seconds < 59.5:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
 
 def amount_text(seconds: float, clips: int, speakers: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from lingoscope.corpus.corpus import counted, select
+from lingoscope.corpus.corpus import select
 from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import ModelError, UsageError
 from lingoscope.methods.model import Model
@@ -20,6 +20,7 @@ from lingoscope.training.corpora import CorpusLike, open_corpus
 from lingoscope.training.overlap import training_hashes
 from lingoscope.training.settings import resolve
 from lingoscope.training.targets import by_label, group_of, label_names, label_of
+from lingoscope.wording import counted
 
 MAX_SEED = 2**32 - 1
 _CHECKING_SHARE = 0.03

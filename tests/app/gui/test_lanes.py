@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from lingoscope.wording import clock
 from lingoscope_app.gui.devices import playback
-from lingoscope_app.gui.lanes.axis import clock
 from lingoscope_app.gui.lanes.stack import LaneStack
 from tests.sounds import RATE, save, silence, speech, tone
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from lingoscope.archive.export import write_results
 from lingoscope.archive.sorting import copy_by_language
 from lingoscope.audio.formats import is_audio_name
-from lingoscope.corpus.corpus import counted
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError
 from lingoscope.files import safe_name
 from lingoscope.progress import Monitor
+from lingoscope.wording import counted
 from lingoscope_app.gui.archive.rows import Row
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.widgets import dialogs

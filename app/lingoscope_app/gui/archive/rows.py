@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from lingoscope.archive.export import clock, shares_text
+from lingoscope.archive.export import shares_text
 from lingoscope.archive.filters import STATES
 from lingoscope.decision.result import Result
 from lingoscope.languages import display_name
 from lingoscope.tables import printable
-from lingoscope_app.gui.widgets.basics import percent, tooltip
+from lingoscope.wording import clock, confidence_text
+from lingoscope_app.gui.widgets.basics import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -65,7 +66,7 @@ COLUMNS = (
     Column("Language", _language, lambda result: result.language and _name(result.language)),
     Column(
         "Confidence",
-        lambda result: "" if result.confidence is None else percent(result.confidence),
+        lambda result: "" if result.confidence is None else confidence_text(result.confidence),
         lambda result: result.confidence,
         numeric=True,
     ),

@@ -11,9 +11,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget, QWidget
 
 from lingoscope.archive.filters import parse_filter
-from lingoscope.corpus.corpus import counted
 from lingoscope.errors import UsageError
 from lingoscope.tables import printable
+from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.archive.commands import ArchiveCommands
 from lingoscope_app.gui.archive.rows import COLUMNS, ArchiveRows, Row

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTemporaryDir
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.corrections import correct, is_own
 from lingoscope.evaluation.cross_validation import cached_model
 from lingoscope.evaluation.evaluation import Evaluation
@@ -16,6 +15,7 @@ from lingoscope.languages import canonical, display_name
 from lingoscope.methods.model_file import SUFFIX, read_info
 from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
+from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.theme import theme
 

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemD
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome, stretch_text
 from lingoscope.tables import printable
+from lingoscope.wording import confidence_text
 from lingoscope_app.gui.evaluate.table_view import Index
 from lingoscope_app.gui.theme import font, theme
-from lingoscope_app.gui.widgets.basics import percent, tooltip
+from lingoscope_app.gui.widgets.basics import tooltip
 
 _ROOT = QModelIndex()
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -72,7 +73,7 @@ class ClipModel(QAbstractListModel):
             f"{outcome.clip.path} {stretch_text(outcome.clip)}",
             f"Label: {name_of(truth)}"
             + f" (was {name_of(outcome.given)})" * (outcome.given != outcome.clip.language),
-            f"Guess: {name_of(guess)}" + f", {percent(confidence)}" * bool(guess),
+            f"Guess: {name_of(guess)}" + f", {confidence_text(confidence)}" * bool(guess),
             f"Speech: {outcome.speech_seconds:.1f} s",
             outcome.clip.speaker and f"Speaker: {outcome.clip.speaker[:60]}",
             outcome.trained_on and f"The model was trained on this {outcome.trained_on}.",
@@ -111,7 +112,7 @@ class _Row(QStyledItemDelegate):
         )
         painter.drawText(top, _LEFT, name)
         painter.setPen(colors.muted)
-        painter.drawText(top, _RIGHT, percent(confidence) if guess else "")
+        painter.drawText(top, _RIGHT, confidence_text(confidence) if guess else "")
         if outcome.given != outcome.clip.language:
             painter.setPen(colors.accent)
             painter.drawText(bottom, _RIGHT, "corrected")

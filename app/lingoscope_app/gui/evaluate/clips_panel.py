@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QCompleter, QStackedWidget, QWidget
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome
 from lingoscope.evaluation.tables import Table
 from lingoscope.languages import display_name, known_languages
+from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.clip_list import ClipList
 from lingoscope_app.gui.evaluate.sheet import Page
 from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, TableView

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox
 
-from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, counted
+from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus
 from lingoscope.evaluation.contenders import Recipe, needs_cross_validation, shared_languages
 from lingoscope.evaluation.cross_validation import MAX_FOLDS
 from lingoscope.progress import Monitor
 from lingoscope.training.corpora import open_corpus
+from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.model_list import ModelList
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, set_role, tooltip

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.languages import display_name
+from lingoscope.wording import confidence_text
 from lingoscope_app.gui.theme import font, mixed, theme
-from lingoscope_app.gui.widgets.basics import percent
 
 _VALUE_WIDTH = 46
 
@@ -30,7 +30,9 @@ class _Figures(QWidget):
 
     def set_values(self, values: Mapping[str, float]) -> None:
         self.values = dict(values)
-        self.setAccessibleDescription(", ".join(f"{display_name(k)} {percent(v)}" for k, v in self.rows))
+        self.setAccessibleDescription(
+            ", ".join(f"{display_name(k)} {confidence_text(v)}" for k, v in self.rows)
+        )
         self.setFixedHeight(self.top + self.row_height * len(self.rows))
         self.update()
 
@@ -42,7 +44,9 @@ class _Figures(QWidget):
         room = int(line.width()) - _VALUE_WIDTH
         name = painter.fontMetrics().elidedText(display_name(language), Qt.TextElideMode.ElideRight, room)
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, percent(value))
+        painter.drawText(
+            line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, confidence_text(value)
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme().language_color(language))
 

@@ -2,7 +2,7 @@
 
 from lingoscope.decision.result import Result
 from lingoscope.languages import display_name
-from lingoscope_app.gui.widgets.basics import percent
+from lingoscope.wording import confidence_text
 
 _MOSTLY = 0.7
 _MOST_NAMED = 3
@@ -27,7 +27,7 @@ def explanation(result: Result) -> str:
     if result.reason:
         return result.reason
     name, *others = map(display_name, result.shares)
-    sure = percent(result.confidence).replace(">", "over ")
+    sure = confidence_text(result.confidence).replace(">", "over ")
     if len(result.scores) == 1:
         return f"{name} is the only candidate."
     if not others:

@@ -2,15 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from lingoscope.wording import clock
+
 SHORTEST_SPAN = 0.01
-
-
-def clock(seconds: float, decimals: int = 0) -> str:
-    """1:05, 1:05.20 or 2:01:05."""
-    whole, fraction = divmod(round(max(seconds, 0) * 10**decimals), 10**decimals)
-    hours, minutes = divmod(whole // 60, 60)
-    text = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
-    return f"{text}.{fraction:0{decimals}}" if decimals else text
 
 
 def length_text(seconds: float) -> str:

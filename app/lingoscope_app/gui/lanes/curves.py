@@ -9,11 +9,11 @@ from PySide6.QtGui import QPainter
 from lingoscope.arrays import Floats
 from lingoscope.display.likelihoods import MODES, WHOLE, Curves, CurveSet
 from lingoscope.languages import display_name
+from lingoscope.wording import confidence_text
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_curve
 from lingoscope_app.gui.lanes.lane import Lane, View
 from lingoscope_app.gui.theme import faded, font, theme
-from lingoscope_app.gui.widgets.basics import percent
 from lingoscope_app.gui.widgets.choosers import Choice, RememberedChoice
 
 _PADDING = 4
@@ -124,7 +124,7 @@ class CurvesLane(Lane):
             if not np.isnan(value)
         ]
         best = sorted(found, reverse=True)[:_MOST_READ_OUT]
-        return "  ·  ".join(f"{display_name(label)} {percent(value)}" for value, label in best)
+        return "  ·  ".join(f"{display_name(label)} {confidence_text(value)}" for value, label in best)
 
 
 def _offer(choice: Choice, options: Mapping[object, str]) -> None:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWh
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.display.columns import envelope
+from lingoscope.wording import clock
 from lingoscope_app.gui.jobs import JobRunner
-from lingoscope_app.gui.lanes.axis import TimeAxis, clock
+from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.drawing import column_times
 from lingoscope_app.gui.lanes.lane import GUTTER, RIGHT_MARGIN, View, steer
 from lingoscope_app.gui.lanes.tiles import Tiles

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
 from lingoscope.languages import display_name
 from lingoscope.segments import Segment
-from lingoscope_app.gui.lanes.axis import TimeAxis, clock
+from lingoscope.wording import clock, confidence_text
+from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.drawing import column_times, draw_block, draw_columns, stretch_at
 from lingoscope_app.gui.lanes.lane import Lane, View
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.widgets.basics import percent
 
 _ROW = 26
 _TALLEST = 104
@@ -64,7 +64,7 @@ class TimelineLane(Lane):
     def readout(self, view: View, seconds: float, y: float) -> str:
         if not (segment := self._segment_at(view, seconds, y)):
             return ""
-        sure = "" if segment.confidence is None else f" {percent(segment.confidence)}"
+        sure = "" if segment.confidence is None else f" {confidence_text(segment.confidence)}"
         return (
             f"{display_name(segment.language)}{sure}  ·  {clock(segment.start, 1)} to {clock(segment.end, 1)}"
         )

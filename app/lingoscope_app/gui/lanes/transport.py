@@ -7,8 +7,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.audio.source import Source
+from lingoscope.wording import clock
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.lanes.axis import TimeAxis, clock
+from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.theme import font, theme
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, label, row
 from lingoscope_app.gui.widgets.panels import Frame

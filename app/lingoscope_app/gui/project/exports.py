@@ -11,7 +11,7 @@ from lingoscope.progress import Monitor
 from lingoscope.project import exporting
 from lingoscope.project.names import unused
 from lingoscope.project.records import Recording
-from lingoscope_app.gui.project.forms import counted
+from lingoscope.wording import counted
 from lingoscope_app.gui.widgets import dialogs
 
 if TYPE_CHECKING:

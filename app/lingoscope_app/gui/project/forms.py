@@ -55,7 +55,3 @@ def table(name: str, *columns: str) -> QTreeWidget:
     made.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
     made.setMinimumSize(560, 100)
     return made
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -12,7 +12,8 @@ from lingoscope.languages import display_name
 from lingoscope.progress import Monitor
 from lingoscope.project.editing import label_whole
 from lingoscope.project.records import Recording
-from lingoscope_app.gui.project.forms import FormDialog, counted
+from lingoscope.wording import counted
+from lingoscope_app.gui.project.forms import FormDialog
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext

@@ -9,7 +9,8 @@ from lingoscope.annotations.tiers import Tier, TierChoice, likely_choice
 from lingoscope.errors import UsageError
 from lingoscope.project.importing import Imported, import_tiers
 from lingoscope.project.records import Recording
-from lingoscope_app.gui.project.forms import FormDialog, counted
+from lingoscope.wording import counted
+from lingoscope_app.gui.project.forms import FormDialog
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column
 from lingoscope_app.gui.widgets.choosers import Choice
 

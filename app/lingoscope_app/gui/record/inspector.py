@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from lingoscope.project.records import Label
+from lingoscope.wording import counted
 from lingoscope_app.gui.lanes.axis import length_text
-from lingoscope_app.gui.project.forms import counted
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.label_lane import language_text
 from lingoscope_app.gui.record.session import Session

@@ -10,12 +10,11 @@ from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPen
 from lingoscope.languages import display_name
 from lingoscope.project.intervals import SHORTEST_SECONDS
 from lingoscope.project.records import Label
-from lingoscope_app.gui.lanes.axis import clock
+from lingoscope.wording import clock, confidence_text
 from lingoscope_app.gui.lanes.drawing import draw_block
 from lingoscope_app.gui.lanes.lane import Lane, View
 from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.theme import faded, font, mixed, theme
-from lingoscope_app.gui.widgets.basics import percent
 
 _ROW, _TALLEST = 56, 132
 _PAUSE_TICK = 5
@@ -37,7 +36,7 @@ class _Drag:
 
 def language_text(label: Label) -> str:
     name = display_name(label.language) or "No language"
-    sure = "" if label.confidence is None else f" {percent(label.confidence)}"
+    sure = "" if label.confidence is None else f" {confidence_text(label.confidence)}"
     return f"{name}?{sure}" if label.suggested else name
 
 

@@ -8,9 +8,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.project.records import Recording
+from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.lanes.axis import clock
-from lingoscope_app.gui.project.forms import counted
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.palette import Palette, PaletteBar
 from lingoscope_app.gui.widgets.basics import button, column, label, row

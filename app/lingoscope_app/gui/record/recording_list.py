@@ -21,7 +21,7 @@ from lingoscope.languages import display_name, tidy
 from lingoscope.project.labels import Summary
 from lingoscope.project.project import Project
 from lingoscope.project.records import Recording
-from lingoscope_app.gui.lanes.axis import clock
+from lingoscope.wording import clock
 from lingoscope_app.gui.theme import faded, font, theme
 from lingoscope_app.gui.widgets.basics import tooltip
 

@@ -12,8 +12,7 @@ from lingoscope.languages import match
 from lingoscope.progress import Monitor
 from lingoscope.project.editing import LabelEditor
 from lingoscope.project.records import Label, Recording
-from lingoscope_app.gui.lanes.axis import clock
-from lingoscope_app.gui.project.forms import counted
+from lingoscope.wording import clock, counted
 from lingoscope_app.gui.project.recordings import named
 from lingoscope_app.gui.record.label_lane import language_text
 from lingoscope_app.gui.record.palette import Palette

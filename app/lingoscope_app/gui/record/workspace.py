@@ -10,12 +10,11 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QStackedWidget
 
 from lingoscope.project.records import Recording
+from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.lanes.axis import clock
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.project.commands import EXPORTS
 from lingoscope_app.gui.project.exports import export
-from lingoscope_app.gui.project.forms import counted
 from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.capture.panel import CapturePanel
 from lingoscope_app.gui.record.editor import EditorPage

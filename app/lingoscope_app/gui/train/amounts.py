@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from lingoscope.segments import Clip
-from lingoscope.training.description import duration_text
 from lingoscope.training.targets import label_name, label_of
+from lingoscope.wording import duration_text
 from lingoscope_app.gui.theme import faded, theme
 from lingoscope_app.gui.train.listing import RIGHT, clip_name, open_clip, set_up_table
 from lingoscope_app.gui.widgets.basics import tooltip

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.segments import Clip
+from lingoscope.wording import counted
 from lingoscope_app.gui.train.listing import show_listing
 from lingoscope_app.gui.train.source import Selection
 from lingoscope_app.gui.widgets.basics import column, icon_button, label, row

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
-from lingoscope.corpus.corpus import EVERY_SPLIT, counted
+from lingoscope.corpus.corpus import EVERY_SPLIT
 from lingoscope.training.description import amount_text
+from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.train.amounts import AmountsTree
 from lingoscope_app.gui.train.catalog import Catalog

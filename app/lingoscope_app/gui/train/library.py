@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.files import safe_name, write_file
 from lingoscope.methods.registry import BUILT_IN
 from lingoscope.training.description import data_text, held_out_accuracy
 from lingoscope.training.targets import label_names
+from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.train.catalog import Catalog, Entry
 from lingoscope_app.gui.train.listing import RIGHT, set_up_table

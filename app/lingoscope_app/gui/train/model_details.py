@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QWidget
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.methods.registry import METHODS
 from lingoscope.training.description import (
     data_text,
@@ -15,6 +14,7 @@ from lingoscope.training.description import (
     settings_text,
 )
 from lingoscope.training.targets import label_name
+from lingoscope.wording import counted
 from lingoscope_app.gui.train.catalog import Entry
 from lingoscope_app.gui.widgets.basics import column, label, row
 from lingoscope_app.gui.widgets.panels import Frame, scrolling

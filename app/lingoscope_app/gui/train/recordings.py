@@ -13,7 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from lingoscope.segments import Clip
-from lingoscope.training.description import amount_text, duration_text
+from lingoscope.training.description import amount_text
+from lingoscope.wording import duration_text
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.train.listing import (

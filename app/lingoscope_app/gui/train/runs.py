@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QStackedWidget, QWidget
 
-from lingoscope.corpus.corpus import counted
 from lingoscope.training.description import held_out_text
+from lingoscope.wording import counted
 from lingoscope_app.gui.train.listing import hint, show_listing
 from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.widgets.basics import ElidedLabel, button, column, icon_button, label, row, set_role

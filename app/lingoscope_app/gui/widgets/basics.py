@@ -65,11 +65,6 @@ def tooltip(text: str) -> str:
     return f'<span style="white-space: pre-wrap">{html.escape(text)}</span>' if text else ""
 
 
-def percent(probability: float) -> str:
-    """Never 0% or 100%, which no model can promise."""
-    return ">99%" if probability > 0.995 else "<1%" if probability < 0.005 else f"{probability:.0%}"
-
-
 def literal(text: str) -> str:
     """Users' text, safe for a button or menu, where `&` would mark a mnemonic."""
     return text.replace("&", "&&")

@@ -6,11 +6,11 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QSlider
 
 from lingoscope.arrays import runs
-from lingoscope.corpus.corpus import counted
 from lingoscope.languages import display_name
 from lingoscope.methods.voting.projection import WINDOWS
 from lingoscope.methods.voting.running import RunningTally, Tally
 from lingoscope.methods.voting.tally import DONT_KNOW, PAPER_SEGMENT_SECONDS, window_seconds
+from lingoscope.wording import counted
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_block
 from lingoscope_app.gui.lanes.lane import Lane, View

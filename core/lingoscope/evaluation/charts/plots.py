@@ -7,12 +7,12 @@ from statistics import NormalDist
 import numpy as np
 
 from lingoscope.arrays import Floats
-from lingoscope.corpus.corpus import counted
 from lingoscope.evaluation.charts.canvas import Box, Canvas, Chart, Point, Selection, fitted, text_width
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.study import Study
 from lingoscope.evaluation.tables import band_name
 from lingoscope.metrics.calibration import bin_numbers, reliability
+from lingoscope.wording import counted
 
 _PERCENTS = {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)}
 _DET_LIMITS = (0.001, 0.8)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton
 
-from lingoscope_app.gui.lanes.axis import clock
+from lingoscope.wording import clock
 from lingoscope_app.gui.record.capture.control import Capture
 from lingoscope_app.gui.record.capture.meter import Meter
 from lingoscope_app.gui.theme import font, theme
