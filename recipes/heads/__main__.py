@@ -22,8 +22,8 @@ from lingoscope.training.overlap import training_hashes
 from recipes.heads.fitting import TRIALS, HeldOut, fit_head
 from recipes.heads.material import ORIGINAL, all_labels, material, training_clips
 
-CALIBRATION = Calibration(scale=1.0, growth=0.35, saturation=15.0, switch_cost=8.0)
-SURE = 0.95
+CALIBRATION = Calibration(scale=1.0, growth=0.35, saturation=25.0, switch_cost=4.0)
+SURE = 0.98
 
 
 def report(name: str, held: HeldOut, logits: np.ndarray) -> None:

@@ -7,15 +7,17 @@ from scipy.linalg import eigh
 
 from lingoscope.arrays import softmax
 from lingoscope.methods.neural.discriminant import directions, group_means, scatter, variances
-from lingoscope.methods.neural.encoders import WHISPER_LANGUAGES
 from lingoscope.methods.neural.heads import Arbiter, Head, Languages, Space, cues, unit
 from lingoscope.methods.neural.teaching import whisper_columns
-from recipes.heads.material import ORIGINAL, Material
+from recipes.heads.commonness import commonness
+from recipes.heads.material import DISGUISED, ORIGINAL, Material
 
 FOLDS = 4
 SHRINKAGE = 0.05
-PRIOR_STRENGTH = 0.3
+ENGLISH_PRIOR = 0.5  # no other language is so often spoken with another's accent
+SPARE_DIRECTIONS = 640
 TRIALS = ("new Common Voice speakers", "new FLEURS clips", "Common Voice to FLEURS", "FLEURS to Common Voice")
+_TRIAL_WEIGHTS = (1, 0.5, 2, 2)
 _HIDDEN_UNITS, _STEPS, _BATCH, _DECAY = 16, 2500, 64, 1e-3
 
 
@@ -42,14 +44,14 @@ def fit_head(material: Material, labels: tuple[str, ...]) -> tuple[Head, HeldOut
             cues(material.heard[some], space, _some_unheard(languages, random), answers)
             for some in np.array_split(held, len(held) // 50)
         ]
-    held = material[np.concatenate(rows)]
-    weights = material.weights[np.concatenate(rows)]
-    space, languages = fit_languages(material, labels, variance)
+    held, trials = material[np.concatenate(rows)], np.concatenate(trials)
+    weights = _importance(held, trials, commonness(labels))
+    space, languages = fit_languages(material, labels, variance, spare=True)
     arbiter = Arbiter(
         *_fit_network(np.vstack(lessened), held.labels, weights, random), languages.mistaken_for.sum(axis=0)
     )
     logits = np.vstack([arbiter.logits(found) for found in plain])
-    return Head(space, languages, arbiter), HeldOut(held, np.concatenate(trials), logits)
+    return Head(space, languages, arbiter), HeldOut(held, trials, logits)
 
 
 def _trials(material: Material) -> list[np.ndarray]:
@@ -89,7 +91,7 @@ def _speaker_folds(material: Material) -> np.ndarray:
 
 
 def fit_languages(
-    material: Material, labels: tuple[str, ...], variance: np.ndarray
+    material: Material, labels: tuple[str, ...], variance: np.ndarray, *, spare: bool = False
 ) -> tuple[Space, Languages]:
     """A linear discriminant, which also counts what differs between a language's two corpora as noise."""
     features, truth, count = material.heard.features, material.labels, len(labels)
@@ -103,23 +105,40 @@ def fit_languages(
     origin = means[heard].mean(axis=0)
     found = directions(means[heard] - origin, within, SHRINKAGE * variance)
     values, vectors = eigh((means[heard] - origin) @ found)
-    space = Space(origin, found @ (vectors[:, 1:] / np.sqrt(values[1:])))
+    projection = found @ (vectors[:, 1:] / np.sqrt(values[1:]))
+    extra = _spare(within + np.diag(SHRINKAGE * variance), projection, variance) if spare else 0 * projection
+    scale = np.maximum(np.abs(extra).max(axis=1, keepdims=True), 1e-12) / 127
+    space = Space(origin, projection, np.round(extra / scale).astype(np.int8), scale)
     clean = material.versions == ORIGINAL
     languages = Languages(
         unit(space.place(means)) * heard[:, None],
         whisper_columns(labels),
         group_means(softmax(material.heard.logits[clean]), truth[clean], weights[clean], count),
         (~np.isin(np.arange(count), truth[~material.fleurs])).astype(np.float32),
-        _priors(heard),
+        commonness(labels) * heard,
+        np.float32(ENGLISH_PRIOR) * (np.array(labels) == "en"),
     )
     return space, languages
 
 
-def _priors(heard: np.ndarray) -> np.ndarray:
-    """Zipf's law, softened. Whisper's vocabulary lists its languages roughly from the commonest down."""
-    last = len(WHISPER_LANGUAGES)
-    ranks = np.where(heard, np.minimum(np.arange(len(heard)) + 1, last), last)
-    return (PRIOR_STRENGTH * np.log(last / ranks)).astype(np.float32)
+def _spare(noise: np.ndarray, projection: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    """The main directions of `noise`, whitened, with all that `projection` shows taken out of them."""
+    spread = np.sqrt(variance)[:, None]
+    values, vectors = eigh(
+        noise / spread / spread.T, subset_by_index=(len(noise) - SPARE_DIRECTIONS, len(noise) - 1)
+    )
+    main = vectors / spread / np.sqrt(values)
+    main -= projection @ (projection.T @ noise @ main)
+    values, vectors = eigh(main.T @ noise @ main)
+    return main @ (vectors[:, values > 0.02] / np.sqrt(values[values > 0.02]))
+
+
+def _importance(held: Material, trials: np.ndarray, common: np.ndarray) -> np.ndarray:
+    """Row weights for the arbiter. In a familiar corpus all languages count alike. The less familiar the
+    sound, the more they count as they do in the world, so that is what the arbiter falls back on."""
+    worldliness = np.where(trials >= 2, 1, 0.5 * (held.versions == DISGUISED))
+    tilted = held.weights * np.exp(worldliness * common[held.labels])
+    return tilted * (_TRIAL_WEIGHTS * np.bincount(trials, held.weights) / np.bincount(trials, tilted))[trials]
 
 
 def _some_unheard(languages: Languages, random: np.random.Generator) -> Languages:

@@ -29,7 +29,6 @@ def variances(rows: Floats) -> Floats:
 
 def directions(means: Floats, within: Floats, shrinkage: Floats) -> Floats:
     """(columns, groups): the direction that best shows each mean, given the scatter within groups."""
-    from scipy.linalg import cho_factor, cho_solve
-
-    found: Floats = cho_solve(cho_factor(within + np.diag(shrinkage.astype(np.float32))), means.T)
+    # scipy's Cholesky solver is quicker, but holds the GIL and so stalls the window.
+    found: Floats = np.linalg.solve(within + np.diag(shrinkage.astype(np.float32)), means.T)
     return found

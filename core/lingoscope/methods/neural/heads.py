@@ -1,6 +1,6 @@
 """From embeddings to calibrated logits. Every field of a head is a tensor of the model file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,25 +18,38 @@ class Languages:
     `centres` (labels, dimensions) are unit vectors, or zero for a language known to Whisper alone.
     `columns` are the labels' places among Whisper's logits, or -1. `mistaken_for` (labels, Whisper's
     languages) is Whisper's mean answer to each label. `scarce` marks labels heard in few recordings.
-    `priors` are logits.
+    `commonness` in the world is a cue for the arbiter, while `priors` are added to its logits.
     """
 
     centres: Floats
     columns: Ints
     mistaken_for: Floats
     scarce: Floats
+    commonness: Floats
     priors: Floats
 
 
 @dataclass(frozen=True)
 class Space:
-    """Where languages lie far apart, and voices and channels matter little."""
+    """Where languages lie far apart, and voices and channels matter little.
+
+    `spare` (features, directions), in 8 bits with a `spare_scale` for each row, holds directions in which
+    the languages so far do not differ. A new language takes its own dimension from them.
+    """
 
     origin: Floats
     projection: Floats
+    spare: Ints
+    spare_scale: Floats
 
     def place(self, features: Floats) -> Floats:
         return (features - self.origin) @ self.projection
+
+    def widened(self, means: Floats) -> "Space":
+        """With the further dimensions in which `means` (labels, features) lie."""
+        spare = self.spare.astype(np.float32) * self.spare_scale
+        basis = np.linalg.qr(((means - self.origin) @ spare).T)[0]
+        return replace(self, projection=np.hstack([self.projection, spare @ basis]))
 
 
 @dataclass(frozen=True)
@@ -115,5 +128,6 @@ def cues(heard: Embeddings, space: Space, languages: Languages, answers: Floats)
         ~languages.centres.any(axis=1),
         length,
         np.float32(1),
+        languages.commonness / 2,
     )
     return np.stack(found, axis=-1, dtype=np.float32)

@@ -21,8 +21,8 @@ from lingoscope.methods.training_set import Example, FrontEnd, TrainingSet, fold
 from lingoscope.progress import Monitor
 
 PIECE_SECONDS = 8.0
-TAUGHT_PRIOR = 3.0
-"""Whoever teaches a language expects to meet it, so it starts as likely as the commonest built-in ones."""
+TAUGHT_PRIOR = 2.5
+"""Whoever teaches a language expects to meet it, so it starts twelve times as likely as a rare one."""
 _FOLDS = 4
 _BUILT_IN_WORTH_SECONDS = 600.0
 # Of the two experts of a split: one in the built-in space, one on all features.
@@ -174,18 +174,21 @@ def with_centres(head: Head, labels: tuple[str, ...], heard: Embeddings, truth: 
     share = (seconds / np.maximum(seconds + worth, 1e-9)).astype(np.float32)[:, None]
 
     def moved(known: Floats, found: Floats) -> Floats:
-        return (1 - share) * np.pad(known, ((0, added), (0, 0))) + share * found
+        return (1 - share) * np.pad(known, ((0, added), (0, found.shape[1] - known.shape[1]))) + share * found
 
-    centres = unit(group_means(head.space.place(heard.features), truth, heard.seconds, count))
+    first_heard = (seconds > 0) & (worth == 0)
+    space = head.space.widened(group_means(heard.features, truth, heard.seconds, count)[first_heard])
+    centres = unit(group_means(space.place(heard.features), truth, heard.seconds, count))
     priors = np.pad(old.priors, (0, added))
     languages = Languages(
         unit(moved(old.centres, centres)),
         whisper_columns(labels),
         moved(old.mistaken_for, group_means(softmax(heard.logits), truth, heard.seconds, count)),
-        np.where((seconds > 0) & (worth == 0), np.float32(1), np.pad(old.scarce, (0, added))),
-        np.where(seconds > 0, np.maximum(priors, TAUGHT_PRIOR), priors),
+        np.where(first_heard, np.float32(1), np.pad(old.scarce, (0, added))),
+        np.pad(old.commonness, (0, added)),
+        np.where(first_heard, np.float32(TAUGHT_PRIOR), priors),
     )
-    return replace(head, languages=languages)
+    return Head(space, languages, head.arbiter)
 
 
 def whisper_columns(labels: tuple[str, ...]) -> Ints:
