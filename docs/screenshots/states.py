@@ -1,19 +1,18 @@
-"""The states of a fusion trained on the ten, over a sentence by a speaker whom it has not heard."""
+"""The states of a fusion trained on the ten, over a few words of a sample that it has not heard."""
 
-import shutil
-
-from benchmarks.harness import THE_TEN, Bench
+from benchmarks.harness import THE_TEN
 from lingoscope.training.train import train
+from lingoscope_app.gui.workings.states import StatesView
 
 
 def shoot(studio):
     model = studio.folder / "Ten languages.lingomodel"
     train(studio.speech / "commonvoice", method="gmm+trigram", languages=THE_TEN).save(model)
-    clip = Bench(studio.speech, studio.folder, studio.folder).clips("commonvoice", "test", ["de"])[0].path
-    sentence = studio.folder / f"sentence{clip.suffix}"
-    shutil.copy(clip, sentence)
     window = studio.open("identify")
     window.open_paths([model])
-    window.open_paths([sentence])
+    window.open_paths([studio.samples / "russian.flac"])
     studio.settle()
+    view = window.findChild(StatesView)
+    view.axis.show(1.3, 3.3)
+    view.lane.choose(24)
     studio.save("states")

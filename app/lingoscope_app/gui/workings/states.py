@@ -1,5 +1,6 @@
 """The workings of the HMM methods: the lane of states, a chosen state's portrait, and its sound."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,11 @@ class StatesView(Workings):
         self.portrait.followed.connect(self._follow_transition)
         context.player.changed.connect(self._show_playing)
         context.player.moved.connect(self._move_cursor)
+        context.jobs.start(
+            lambda _: import_module("lingoscope_app.gui.workings.states_spectrum"),
+            owner=self,
+            on_done=lambda module: self.portrait.add_spectrum(module.SpectrumPlot()),
+        )
 
     @property
     def playing(self) -> bool:

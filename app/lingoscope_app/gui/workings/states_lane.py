@@ -180,7 +180,8 @@ class StatesLane(Lane):
         inks[end[end - first > 3] - 1] = _NOTHING
         draw_columns(painter, area, inks[None], table)
         painter.setFont(font(10, 500))
-        scale, room = area.width() / len(values), painter.fontMetrics().horizontalAdvance(str(self._count))
+        scale, digit = area.width() / len(values), painter.fontMetrics().horizontalAdvance("0")
+        room = digit * np.log10(values[first] % self._count + 1).astype(int) + digit
         numbered = ((end - first) * scale > room + 3) & (values[first] >= 0)
         for left, right in zip(first[numbered], end[numbered], strict=True):
             painter.setPen(theme().ink_on(table[inks[left]]))

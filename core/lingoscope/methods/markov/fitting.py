@@ -45,7 +45,7 @@ def gathered(source: Source, sequences: Iterable[Floats], monitor: Monitor) -> C
     for frames in sequences:
         monitor.check()
         counts = source.count(source.terms(frames))
-        total = Counts(*(mine + new for mine, new in zip(total, counts, strict=True)))
+        total = Counts._make(mine + new for mine, new in zip(total, counts, strict=True))
     return total
 
 

@@ -70,7 +70,7 @@ class View:
 
     @property
     def dimensions(self) -> int:
-        return len(self.columns) * self.filters.shape[1]
+        return len(self.columns) * len(self.filters.T)
 
     def frames(self, speech: Speech) -> Floats:
         normalised = (speech.features - speech.centre) / speech.spread

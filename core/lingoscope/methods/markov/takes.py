@@ -40,8 +40,9 @@ def require_enough(features: Sequence[Features], labels: Sequence[str]) -> None:
     for found in features:
         frames[found.example.label] += sum(map(len, found.arrays))
     if (seconds := frames.min() / FRAME_RATE) < _FEWEST_SECONDS:
+        name = display_name(labels[int(frames.argmin())])
         raise ModelError(
-            f"{display_name(labels[frames.argmin()])} has {seconds:.2f} s of speech, and each label needs at "
+            f"{name} has {seconds:.2f} s of speech, and each label needs at "
             f"least {_FEWEST_SECONDS} s (minutes are better): add recordings, or leave it out."
         )
 
@@ -64,7 +65,7 @@ def dealt(features: Sequence[Features], settings: MarkovSettings, seed: int) -> 
 
 
 def _speaker_means(features: Sequence[Features]) -> dict[str, Floats]:
-    arrays = defaultdict(list)
+    arrays: dict[str, list[Floats]] = defaultdict(list)
     for found in features:
         arrays[found.example.group] += found.arrays
     return {group: np.concatenate(own).mean(axis=0) for group, own in arrays.items()}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lingoscope.arrays import Floats, Ints
+from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.decision.calibration import Calibration, fit_calibration
 from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.methods.markov.parts import ROW_FRAMES
@@ -72,7 +72,7 @@ def _of_all_lengths(trials: Sequence[Trial]) -> tuple[Floats, Floats, Ints]:
     openings = np.array([trial.opening for trial in trials])
     short = openings, np.minimum(seconds, _OPENING_ROWS * ROW_FRAMES / FRAME_RATE), truth
     speakers = _summed(trials, lambda take: (take.example.group, take.label, take.fold))
-    joined = [
+    joined: list[Array] = [
         np.concatenate(arrays) for arrays in zip(short, (totals, seconds, truth), speakers, strict=True)
     ]
     step = len(joined[0]) // _MOST_TRIALS + 1

@@ -199,3 +199,11 @@ def test_a_reel_splices_one_channels_stretches():
     assert [piece[20] for piece in pieces] == [1020, 2020, 25020]
     assert all(piece[0] == piece[-81] == 0 for piece in pieces)
     assert [reel.source_time(at) for at in (0.05, 0.15, 0.28)] == pytest.approx([1.05, 1.1, 2.1])
+
+
+def test_the_smaller_label_wins_its_own_takes_when_the_target_is_gender(clips, samples):
+    marked = [replace(clip, gender="male" if clip.language == "it" else "female") for clip in clips]
+    model = lingoscope.train(marked, method="gmm", target="gender")
+    for name, gender in (("italian", "male"), ("english", "female")):
+        unseen = lingoscope.analyse(samples / f"{name}.flac", model=model, start=6)
+        assert unseen.result.language == gender
