@@ -1,15 +1,23 @@
 """Reading users' text files, and writing files whole or not at all."""
 
+import locale
 import os
 import re
+import shutil
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from lingoscope.errors import LingoscopeError
+from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.progress import Monitor
+
+PathName = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 512 << 20
+_CHUNK_BYTES = 4 << 20
+_FEW_LETTERS = 8
 
 
 def read_text(path: Path) -> str:
@@ -17,31 +25,65 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
+        if not stat.S_ISREG((status := path.stat()).st_mode):
+            raise LingoscopeError(f"{path} is not an ordinary file.")
+        if status.st_size > MAX_TEXT_BYTES:
             raise LingoscopeError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for text.")
         content = path.read_bytes()
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be read: {cause(error)}.") from error
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in content:  # the library takes some short, valid UTF-8 for another encoding
+    text = None
+    if b"\0" not in content:
+        with suppress(UnicodeDecodeError):  # the library takes some short, valid UTF-8 for another encoding
             return content.decode("utf-8-sig")
-    if (text := from_bytes(content).best()) is None:
+        # A few accents fit any code page, so take the one that this computer's spreadsheets write.
+        if len(set(content) - set(range(128))) <= _FEW_LETTERS:
+            text = from_bytes(content, cp_isolation=[locale.getencoding(), "cp1252"]).best()
+    if (text := text or from_bytes(content).best()) is None:
         raise LingoscopeError(f"{path} is not a text file.")
     return str(text)
 
 
+def chunks(path: Path, monitor: Monitor, stage: str = "Reading") -> Iterator[bytes]:
+    """A large file's bytes, with progress."""
+    size = max(path.stat().st_size, 1)
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            monitor.report(file.tell() / size, stage)
+            yield chunk
+
+
+def user_path(path: PathName) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, this takes `~lost.csv` for the name that it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, this leaves a loop of links for whatever opens it to report."""
+    return Path(os.path.realpath(path))
+
+
+def draft_beside(path: Path, suffix: str = "") -> Path:
+    """A hidden, unused name on the same disk, to be renamed once it is complete."""
+    return path.parent / f".{uuid.uuid4().hex}{suffix}"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. It replaces `path` only if the block succeeds."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        yield path  # a pipe or device, such as /dev/stdout, must not be replaced
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    """Yield a path to write to. It replaces `path`, and takes its permissions, only if the block succeeds."""
+    target = real_path(path)
+    draft = draft_beside(target, target.suffix)
     try:
+        if path.exists() and not path.is_file() and not path.is_dir():
+            yield path  # a pipe or device, such as /dev/stdout, must not be replaced
+            return
+        if target.is_file() and not os.access(target, os.W_OK):
+            raise LingoscopeError(f"{path} is read-only: choose another name.")
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
+        with suppress(OSError):  # the file is new, or its disk keeps no modes
+            shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be written: {cause(error)}.") from error
@@ -54,6 +96,27 @@ def write_file(path: Path, content: str | bytes) -> None:
     """Write bytes, or text as UTF-8, atomically."""
     with replacing(path) as draft:
         draft.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
+
+
+def write_csv(path: Path, text: str) -> None:
+    """With a byte order mark, without which Excel garbles names in other scripts."""
+    write_file(path, f"\ufeff{text}")
+
+
+def make_folder(folder: Path, *, parents: bool = False) -> None:
+    try:
+        folder.mkdir(parents=parents, exist_ok=True)
+    except OSError as error:
+        raise LingoscopeError(f"{folder} cannot be made: {cause(error)}.") from error
+
+
+def check_unused(folder: Path) -> None:
+    """Refuse a folder that holds anything, so that an export neither overwrites nor mixes with old files."""
+    try:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise UsageError(f"{folder} is already in use: export to a new or empty folder.")
+    except OSError as error:
+        raise LingoscopeError(f"{folder} cannot be written: {cause(error)}.") from error
 
 
 def safe_name(text: str) -> str:

@@ -5,6 +5,10 @@ from pathlib import Path
 
 import platformdirs
 
+from lingoscope.files import (
+    user_path,
+)
+
 
 def data_folder() -> Path:
     """Users' own work: the default project and the model library."""
@@ -22,4 +26,4 @@ def encoder_folder() -> Path:
 
 
 def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser()
+    return user_path(os.environ.get(variable) or default)

@@ -8,7 +8,7 @@ import pytest
 
 from lingoscope import cache
 from lingoscope.errors import LingoscopeError
-from lingoscope.files import replacing, safe_name
+from lingoscope.files import read_text, replacing, safe_name, write_file
 from lingoscope.locations import cache_folder
 from lingoscope.tables import csv_line, unguarded
 
@@ -74,3 +74,28 @@ def test_safe_names():
         "_NUL",
         "東京",
     ]
+
+
+def test_replaced_file_stays_private(tmp_path):
+    (tmp_path / "a").touch(0o600)
+    write_file(tmp_path / "a", "new")
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o600
+
+
+def test_loop_of_links_is_a_message(tmp_path):
+    (tmp_path / "a").symlink_to("a/b")
+    with pytest.raises(LingoscopeError, match="cannot be written"):
+        write_file(tmp_path / "a", "new")
+
+
+@pytest.mark.parametrize("name", ["Müller", "español", "Søren", "João", "Niccolò", "Zoë Jürgen François"])
+def test_a_few_accents_saved_by_excel_come_back(tmp_path, name):
+    text = "path,language,speaker\n" + f"a.wav,fr,{name}\n" * 3
+    (tmp_path / "a.csv").write_bytes(text.encode("cp1252"))
+    assert read_text(tmp_path / "a.csv") == text
+
+
+def test_pipe_in_place_of_text_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "a.csv")
+    with pytest.raises(LingoscopeError, match="not an ordinary file"):
+        read_text(tmp_path / "a.csv")

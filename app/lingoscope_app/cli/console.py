@@ -1,13 +1,26 @@
 """Progress and messages, on standard error."""
 
+import io
+import os
 import shutil
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from lingoscope.progress import Monitor
 from lingoscope.tables import printable
 
 _ERASE_LINE = "\r\x1b[K"
+
+
+def prepare_streams() -> None:
+    """Results are UTF-8 in any locale. A stream that was closed before the start swallows what it gets."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 def clear_progress() -> None:
@@ -16,8 +29,9 @@ def clear_progress() -> None:
 
 
 def say(message: str) -> None:
-    clear_progress()
-    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+    with suppress(OSError):  # a log that is full or closed must not cost the results
+        clear_progress()
+        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
 
 
 def console_monitor() -> Monitor:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.files import check_unused
 from lingoscope.methods.registry import METHODS
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace) -> int:
     for path in arguments.output:
         export.check_file(path)
     if arguments.export:
-        export.check_folder(arguments.export)
+        check_unused(arguments.export)
     project = arguments.project and Project.open(arguments.project)
     monitor = console_monitor()
     study = compare(

@@ -1,13 +1,13 @@
 """`lingoscope identify`: the language of files and folders."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
 from lingoscope.archive.export import FORMATS, lines
+from lingoscope.archive.lists import listed_paths
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.files import cause
@@ -75,10 +75,6 @@ def _listed(source: str | None) -> list[str]:
     if source is None:
         return []
     try:
-        text = os.fsdecode(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
+        return listed_paths(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
     except OSError as error:
         raise UsageError(f"{source} cannot be read: {cause(error)}.") from error
-    names = (
-        text.split("\0") if "\0" in text else text.removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
-    )
-    return [name for name in names if name.strip()]

@@ -1,15 +1,16 @@
 """The `lingoscope` command. Only the chosen command's module is imported."""
 
 import argparse
-import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from lingoscope.errors import Cancelled, LingoscopeError, UsageError
 from lingoscope.version import __version__
-from lingoscope_app.cli.console import say
+from lingoscope_app.cli.console import prepare_streams, say
 
 COMMANDS = {
     "open": "open recordings or a project in the window",
@@ -29,22 +30,51 @@ def main(argv: Sequence[str] | None = None) -> int:
     # The engine spreads work over the cores itself; BLAS's own threads would only fight it.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    prepare_streams()
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv) or ["open"])
+        with _interruptible():
+            return _run(list(sys.argv[1:] if argv is None else argv) or ["open"])
     except LingoscopeError as error:
         say(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except (KeyboardInterrupt, Cancelled):
         say("Stopped.")
         return _INTERRUPTED
+    except MemoryError:
+        say("There is not enough memory for that: close other programs, or use less data.")
+        return 1
     except OSError as error:
         if not isinstance(error, BrokenPipeError):
             say(f"{error.filename or 'The output'}: {error.strerror or error}.")
         # Python flushes once more at exit, and would fail on the same stream again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Libraries turn a Ctrl+C that lands in their import into errors of their own: turn those back."""
+    pressed = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal pressed
+        if pressed:  # a second press ends the process at once, wherever it waits
+            os._exit(_INTERRUPTED)
+        pressed = True
+        raise KeyboardInterrupt
+
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # a background job ignores it
+    if usual:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    except Exception as error:
+        if pressed:
+            raise KeyboardInterrupt from error
+        raise
+    finally:
+        if usual and not pressed:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _run(words: list[str]) -> int:
@@ -62,6 +92,7 @@ def _run(words: list[str]) -> int:
             chosen = command
     if words[0] not in COMMANDS:
         parser.parse_args(words[:1])
-    status: int = module.run(chosen.parse_intermixed_args(words[1:]))
+    parse = chosen.parse_args if "--" in words else chosen.parse_intermixed_args  # which would drop `--`
+    status: int = module.run(parse(words[1:]))
     sys.stdout.flush()
     return status

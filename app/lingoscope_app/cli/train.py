@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lingoscope.errors import LingoscopeError, UsageError
-from lingoscope.files import cause
+from lingoscope.files import cause, real_path
 from lingoscope.methods.registry import METHODS
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
@@ -124,7 +124,7 @@ def _check_output(path: Path) -> None:
                 f"{path} exists and is not a model: delete it, or give -o another file."
             ) from error
     try:
-        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+        tempfile.TemporaryFile(dir=real_path(path).parent).close()
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be written: {cause(error)}.") from error
 

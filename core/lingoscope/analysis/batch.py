@@ -12,14 +12,15 @@ from lingoscope.audio.formats import audio_files
 from lingoscope.audio.source import Source
 from lingoscope.decision.result import Result
 from lingoscope.errors import AudioError
-from lingoscope.files import cause
+from lingoscope.files import (
+    PathName,
+    cause,
+)
 from lingoscope.languages import choose
 from lingoscope.methods.registry import load_model
 from lingoscope.parallel import CORES, ordered_map
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip, Segment
-
-PathName = str | os.PathLike[str]
 
 
 def identify(
@@ -60,12 +61,8 @@ def identify_many(
             return item
         halt.check()
         name, clip = (item, Clip(Path(item), "")) if isinstance(item, str) else (str(item.path), item)
-        parts = (
-            ("result", loaded.fingerprint, candidates, clip.start, clip.end, clip.channel)
-            if use_cache
-            else ()
-        )
-        key = cache.file_key(clip.path, *parts) if use_cache else None
+        asked = (candidates, clip.start, clip.end, clip.channel)
+        key = cache.file_key(clip.path, "result", loaded.fingerprint, *asked) if use_cache else None
         if stored := cache.get(key):
             return replace(_from_bytes(stored), path=name)
         try:

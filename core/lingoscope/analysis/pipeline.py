@@ -1,5 +1,6 @@
 """One recording through one model: blocks, speech, evidence, result."""
 
+import math
 import os
 import threading
 from collections import defaultdict
@@ -55,8 +56,13 @@ def analyse(
     `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
     keeps no parts or tracks, and that of a long file only a row per turn, which keeps memory flat.
     """
-    if (start or 0) < 0 or (end is not None and end <= (start or 0)):
-        raise UsageError(f"A stretch cannot run from {start or 0:g} s to {end} s.")
+    if not 0 <= (start or 0) < (math.inf if end is None else end):
+        raise UsageError(
+            f"A stretch cannot run from {start or 0:g} s to {'the end' if end is None else end}."
+        )
+    if not isinstance(recording, str | os.PathLike) and not hasattr(recording, "blocks"):
+        raise UsageError("Give one path, or `Samples(array, rate)`. `identify_many` takes several paths.")
+    end = None if end == math.inf else end
     monitor = monitor or Monitor()
     source = AudioFile(recording) if isinstance(recording, str | os.PathLike) else recording
     loaded = load_model(model, monitor)

@@ -1,6 +1,7 @@
 """Writing segments in any label format, and reading the tiers of those that can be imported."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
@@ -48,7 +49,7 @@ def render_segments(
         case "eaf":
             return elan.render(to_tiers(ordered), media, target)
         case "rttm":
-            return rttm.render(to_tiers(ordered), media.stem)
+            return rttm.render(to_tiers(ordered), os.fsencode(media.stem).decode(errors="replace"))
         case "audacity":
             return audacity.render(to_tiers(ordered))
         case "srt":
@@ -126,4 +127,5 @@ def _json(segments: Sequence[Segment], duration: float, media: Path) -> str:
         row["confidence"] = None if segment.confidence is None else round(segment.confidence, 4)
         rows.append({key: value for key, value in row.items() if value or key not in ("speaker", "note")})
     content = {"path": str(media), "duration": round(duration, 3), "segments": rows}
-    return json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+    # The bytes of a file name that is not UTF-8 become JSON's own escapes.
+    return json.dumps(content, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"

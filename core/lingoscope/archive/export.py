@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from lingoscope.decision.result import Result
-from lingoscope.files import write_file
+from lingoscope.files import (
+    write_csv,
+    write_file,
+)
 from lingoscope.languages import display_name
 from lingoscope.tables import csv_line, printable
 from lingoscope.wording import clock, confidence_text, percent
@@ -71,5 +74,5 @@ def lines(results: Iterable[Result], format: str) -> Iterator[str]:
 
 
 def write_results(results: Iterable[Result], format: str, path: Path) -> None:
-    """A CSV file starts with a byte order mark, without which Excel garbles names in other scripts."""
-    write_file(path, ("\ufeff" if format == "csv" else "") + "".join(lines(results, format)))
+    write = write_csv if format == "csv" else write_file
+    write(path, "".join(lines(results, format)))

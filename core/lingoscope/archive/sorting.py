@@ -3,7 +3,6 @@
 import filecmp
 import itertools
 import shutil
-import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,11 +10,14 @@ from pathlib import Path
 
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError
-from lingoscope.files import cause, safe_name
+from lingoscope.files import (
+    cause,
+    chunks,
+    draft_beside,
+    safe_name,
+)
 from lingoscope.languages import display_name
 from lingoscope.progress import Monitor
-
-_CHUNK_BYTES = 8 << 20
 
 
 def folder_name(result: Result) -> str:
@@ -56,12 +58,10 @@ def _names(folder: Path, source: Path) -> Iterator[Path]:
 
 
 def _copied(source: Path, target: Path, monitor: Monitor) -> bool:
-    draft = target.with_name(f".{uuid.uuid4().hex}")
+    draft = draft_beside(target)
     try:
-        with source.open("rb") as original, draft.open("xb") as copy:
-            while chunk := original.read(_CHUNK_BYTES):
-                monitor.check()
-                copy.write(chunk)
+        with draft.open("xb") as copy:
+            copy.writelines(chunks(source, monitor.quiet()))
         with suppress(OSError):  # some disks keep no times or modes
             shutil.copystat(source, draft)
         try:

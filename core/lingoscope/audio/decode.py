@@ -1,5 +1,6 @@
 """Reading users' recordings, in any form, as blocks of float samples."""
 
+import math
 import os
 import stat
 from collections.abc import Iterator
@@ -12,16 +13,21 @@ from av.container import InputContainer
 
 from lingoscope.arrays import Floats
 from lingoscope.audio.formats import CONTAINERS, HEADERLESS
-from lingoscope.audio.source import BLOCK_SECONDS, Samples, finite, resample
+from lingoscope.audio.gatherer import Gatherer
+from lingoscope.audio.source import Samples, check_form, finite
 from lingoscope.errors import AudioError
 from lingoscope.files import cause
+from lingoscope.progress import Monitor
+from lingoscope.wording import counted
 
-MAX_CHANNELS = 32
-RATES = range(2_000, 768_001)
 MAX_HOURS = 100
 _WARM_UP_SECONDS = 0.5  # lossy decoders need some packets before the first wanted one
 _SEEK_FROM_SECONDS = 5.0
 _SEEKABLE_CODECS = ("aac", "alac", "flac", "mp3", "opus", "vorbis", "wmav2")
+_STAMPED_CONTAINERS = ("asf", "flac", "matroska,webm", "ogg")  # their packets say when they belong
+_SHORTEST_GAP_SECONDS, _LONGEST_GAP_SECONDS = 0.25, 600
+_SPARE_SECONDS = 1.0
+_UNKNOWN_WAV_BYTES = 0x7FFF0000  # programs that write to a pipe state this much or more
 _HEADERS = (b"RIFF", b"RF64", b".snd", b"NIST", b"FORM", b"fLaC", b"OggS")
 
 
@@ -32,22 +38,24 @@ class AudioFile:
         self.path = Path(path)
         self.name = os.fspath(path)
         self.warning: str | None = None
-        self._format, self._options = self._how_to_open()
+        head, size = self._head()
+        stated = int.from_bytes(head[4:8], "little") if head.startswith(b"RIFF") else size
+        self._cut_short = size + 1024 < stated < _UNKNOWN_WAV_BYTES
+        self._format, self._options = self._how_to_open(head, unfinished=stated + 1024 < size)
         with self._open() as container:
             stream = container.streams.audio[0]
             self.rate: int = stream.rate
             self.channels: int = stream.channels
             self.codec: str = stream.codec_context.codec.canonical_name
             self.expected_seconds = container.duration / av.time_base if container.duration else None
-        if self.rate not in RATES:
-            raise self._error(f"has a rate of {self.rate} Hz, outside {RATES[0]} to {RATES[-1]} Hz")
-        if not 1 <= self.channels <= MAX_CHANNELS:
-            raise self._error(f"has {self.channels} channels, and the limit is {MAX_CHANNELS}")
+            self._promised_seconds = _promised_seconds(container, head)
+        check_form(self.name, self.rate, self.channels)
         if (self.expected_seconds or 0) > MAX_HOURS * 3600:
             raise self._error(f"is longer than the limit of {MAX_HOURS} hours")
 
     def blocks(self, start: float = 0.0, end: float | None = None) -> Iterator[Floats]:
         """float32 blocks (channels, samples) at the file's own rate, from `start` to `end` seconds."""
+        start = min(start, MAX_HOURS * 3600)
         first = round(start * self.rate)
         last = MAX_HOURS * 3600 * self.rate if end is None else round(end * self.rate)
         position = 0
@@ -71,32 +79,59 @@ class AudioFile:
         blocks = [np.zeros((self.channels, 0), np.float32), *self.blocks(start, end)]
         return Samples(np.concatenate(blocks, axis=1), self.rate, self.name, self.warning)
 
+    def measured_seconds(self, monitor: Monitor) -> float:
+        """The length found by decoding the whole file, for those whose header has none or may be wrong."""
+        count = 0
+        for block in self.blocks():
+            count += block.shape[1]
+            monitor.report(count / self.rate / (self.expected_seconds or math.inf), "Reading")
+        return count / self.rate
+
     def _decoded(self, container: InputContainer, start: float) -> Iterator[tuple[int, Floats]]:
-        """Each block with the index of its first sample."""
+        """Each block with the index of its first sample. What is lost is silence, so that times hold."""
         stream = container.streams.audio[0]
-        tick = float(stream.time_base or 0)
+        samples_per_tick = float(stream.time_base or 0) * self.rate
         origin = self._seek(container, start - _WARM_UP_SECONDS) if start > _SEEK_FROM_SECONDS else None
-        gathered = _Gatherer(self.rate, self.channels)
-        good = damaged = 0
+        placed, stamped = origin is None, container.format.name in _STAMPED_CONTAINERS
+        gathered = Gatherer(self.rate, self.channels)
+        good = damaged = gaps = 0
         for packet in self._packets(container):
             try:
                 frames = stream.decode(packet)
                 good += 1
             except av.FFmpegError:
-                # AMR marks silence with packets that FFmpeg refuses. Silence keeps the timeline either way.
-                if origin is None:
+                if placed:  # AMR marks silence with packets that FFmpeg refuses
                     damaged += not self.codec.startswith("amr")
-                    yield from gathered.add_silence(round((packet.duration or 0) * tick * self.rate))
+                    length = round((packet.duration or 0) * samples_per_tick)
+                    if damaged > 1:  # a last packet that is cut short is common and harmless
+                        self._warn_of_silence(damaged + gaps)
+                    yield from gathered.add_silence(min(length, self.rate))
                 continue
             for frame in frames:
-                if origin is not None and frame.pts is not None:
-                    gathered.position, origin = round((frame.pts - origin) * tick * self.rate), None
+                if frame.pts is not None and (stamped or not placed):
+                    origin = frame.pts if origin is None else origin
+                    stamp = round((frame.pts - origin) * samples_per_tick)
+                    if not placed:
+                        gathered.position, placed = stamp, True
+                    elif self._is_gap(gathered.end, stamp):
+                        gaps += 1
+                        self._warn_of_silence(damaged + gaps)
+                        yield from gathered.add_silence(stamp - gathered.end)
                 yield from gathered.add(frame)
         if damaged >= max(good, 1):
             raise self._error("is damaged: most of its sound cannot be decoded")
-        if damaged > 1:  # a last packet that is cut short is common and harmless
-            self.warning = f"{self.name} is damaged in {damaged} places, which were read as silence."
+        found = gathered.end / self.rate
+        if self._cut_short or found < self._promised_seconds - _SPARE_SECONDS:
+            self.warning = f"{self.name} is cut short or damaged: only {found:.1f} s of it could be read."
         yield from gathered.flush()
+
+    def _warn_of_silence(self, places: int) -> None:
+        self.warning = f"{self.name} is damaged in {counted(places, 'place')}, where it was read as silence."
+
+    def _is_gap(self, reached: int, stamp: int) -> bool:
+        """Demuxers drop damaged pages without a word. A stamp past the file's end is itself the damage."""
+        latest = self.expected_seconds or reached / self.rate + _LONGEST_GAP_SECONDS
+        return reached / self.rate + _SHORTEST_GAP_SECONDS < stamp / self.rate < latest
 
     def _seek(self, container: InputContainer, seconds: float) -> int | None:
         """Jump to shortly before `seconds` where the format allows it, and give the first frame's stamp."""
@@ -116,7 +151,8 @@ class AudioFile:
         except av.FFmpegError:
             self.warning = f"{self.name} is damaged, and was read only as far as the damage."
 
-    def _how_to_open(self) -> tuple[str | None, dict[str, str]]:
+    def _head(self) -> tuple[bytes, int]:
+        """The file's first bytes, and its size."""
         status = self._status()
         self._identity = _identity(status)
         if not stat.S_ISREG(status.st_mode):
@@ -125,13 +161,15 @@ class AudioFile:
             raise self._error("is empty")
         try:
             with self.path.open("rb") as file:
-                head = file.read(1024)
+                return file.read(1024), status.st_size
         except OSError as error:
             raise self._error(f"cannot be read: {cause(error)}") from error
+
+    def _how_to_open(self, head: bytes, *, unfinished: bool) -> tuple[str | None, dict[str, str]]:
         if head.startswith(b"NIST") and b"ulaw,embedded-shorten" in head:
             raise self._error("is µ-law SPHERE compressed with shorten: convert it with sph2pipe first")
         options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
-        if head.startswith(b"RIFF") and int.from_bytes(head[4:8], "little") + 1024 < status.st_size:
+        if unfinished:
             options["ignore_length"] = "1"  # the recorder died before it wrote the final length
         if self.path.suffix.lower() not in HEADERLESS or head.startswith(_HEADERS):
             return None, options
@@ -161,64 +199,25 @@ class AudioFile:
 
     def _status(self) -> os.stat_result:
         try:
-            return self.path.stat()
+            return os.stat(self.name)  # noqa: PTH116 - Path would take an empty name for this folder
         except (FileNotFoundError, ValueError) as error:
             raise self._error("does not exist") from error
         except OSError as error:
             raise self._error(f"cannot be read: {cause(error)}") from error
 
     def _error(self, problem: str) -> AudioError:
-        return AudioError(f"{self.name} {problem}.")
+        return AudioError(f"{self.name or 'A file with no name'} {problem}.")
+
+
+def _promised_seconds(container: InputContainer, head: bytes) -> float:
+    """The length that the header states for the sound. 0 where FFmpeg only estimates it from the size."""
+    kind, stream = container.format.name.partition(",")[0], container.streams.audio[0]
+    if kind == "matroska" and len(container.streams) == 1:
+        return max((container.duration or 0) - (container.start_time or 0), 0) / av.time_base
+    tagged = kind == "mp3" and (b"Xing" in head or b"Info" in head)
+    exact = tagged or kind in ("aiff", "flac", "mov", "ogg")
+    return float((stream.duration or 0) * (stream.time_base or 0)) if exact else 0.0
 
 
 def _identity(status: os.stat_result) -> tuple[int, int]:
     return status.st_size, status.st_mtime_ns
-
-
-class _Gatherer:
-    """Joins a decoder's many small frames, so that converting them costs one call a block."""
-
-    def __init__(self, rate: int, channels: int) -> None:
-        self.position = 0
-        self._rate, self._channels = rate, channels
-        self._form: tuple[str, int, int] | None = None
-        self._held = av.AudioFifo()
-
-    def add(self, frame: av.AudioFrame) -> Iterator[tuple[int, Floats]]:
-        form = (frame.format.name, frame.layout.nb_channels, frame.sample_rate)
-        if form != self._form or self._held.samples >= BLOCK_SECONDS * self._rate:
-            yield from self.flush()
-            self._form = form
-        frame.pts = None
-        self._held.write(frame)
-
-    def add_silence(self, count: int) -> Iterator[tuple[int, Floats]]:
-        yield from self.flush()
-        yield self._placed(np.zeros((self._channels, min(max(count, 0), self._rate)), np.float32))
-
-    def flush(self) -> Iterator[tuple[int, Floats]]:
-        frame, self._held = self._held.read(), av.AudioFifo()
-        if frame is None:
-            return
-        channels = frame.layout.nb_channels
-        kind = av.audio.frame.format_dtypes.get(frame.format.name, "<i8")
-        raw = (
-            np.stack([np.frombuffer(memoryview(plane), kind, frame.samples) for plane in frame.planes])
-            if frame.format.is_planar
-            else np.frombuffer(memoryview(frame.planes[0]), kind, frame.samples * channels)
-            .reshape(-1, channels)
-            .T
-        )
-        block = raw.astype(np.float32, order="C")
-        if raw.dtype.kind != "f":
-            block = block / np.float32(2 ** (8 * raw.itemsize - 1)) - np.float32(raw.dtype.kind == "u")
-        # Joined MP3s and broadcasts change their form midway.
-        if channels != self._channels:
-            block = np.repeat(block.mean(axis=0, keepdims=True), self._channels, axis=0)
-        if frame.sample_rate != self._rate:
-            block = np.stack([resample(channel, frame.sample_rate, self._rate) for channel in block])
-        yield self._placed(block)
-
-    def _placed(self, block: Floats) -> tuple[int, Floats]:
-        self.position += block.shape[1]
-        return self.position - block.shape[1], block

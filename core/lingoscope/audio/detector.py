@@ -23,7 +23,7 @@ def _network() -> Any:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(RESOURCES / "speech_detector" / "silero.onnx", options)
+    return onnxruntime.InferenceSession((RESOURCES / "speech_detector" / "silero.onnx").read_bytes(), options)
 
 
 class SpeechDetector:

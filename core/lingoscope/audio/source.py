@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Protocol
 
 import numpy as np
 import soxr
 
 from lingoscope.arrays import Array, Floats
+from lingoscope.errors import AudioError
 
 BLOCK_SECONDS = 5
+MAX_CHANNELS = 32
+RATES = range(2_000, 768_001)
+_PLAINLY_SANE = 16.0
 
 
 class Source(Protocol):
@@ -42,6 +47,12 @@ class Samples:
     name: str = ""
     warning: str | None = None
 
+    def __post_init__(self) -> None:
+        shape = np.shape(self.data)
+        if len(shape) not in (1, 2) or (len(shape) == 2 and shape[0] > MAX_CHANNELS):
+            raise AudioError(f"Sound has the shape (samples,) or (channels, samples), not {shape}.")
+        check_form(self.name or "The sound", self.rate, shape[0] if len(shape) == 2 else 1)
+
     @property
     def expected_seconds(self) -> float:
         return float(self.data.shape[-1] / self.rate)
@@ -54,10 +65,24 @@ class Samples:
             yield finite(wanted[:, first : first + step].astype(np.float32))
 
 
+def check_form(name: str, rate: int, channels: int) -> None:
+    if not isinstance(rate, Integral) or rate not in RATES:
+        raise AudioError(
+            f"{name} has a rate of {rate} Hz, not a whole number from {RATES[0]} to {RATES[-1]}."
+        )
+    if not 1 <= channels <= MAX_CHANNELS:
+        raise AudioError(f"{name} has {channels} channels, and the limit is {MAX_CHANNELS}.")
+
+
 def finite(block: Floats) -> Floats:
     """Silence in place of NaN, infinite and absurd samples, one of which would spoil all around it."""
-    sane = np.abs(block) < 1e10
-    return block if sane.all() else np.where(sane, block, np.float32(0))
+    sizes = np.abs(block)
+    if (sizes < _PLAINLY_SANE).all():
+        return block
+    # Some programs scale floats as 16- or 32-bit integers, so what is absurd depends on the neighbours.
+    sizes = np.where(sizes < 1e10, sizes, np.inf)
+    usual = np.percentile(np.where(sizes < np.inf, sizes, 0), 99)
+    return np.where(sizes < max(_PLAINLY_SANE, 100 * usual), block, np.float32(0))
 
 
 def resample(samples: Floats, rate: int, new_rate: int) -> Floats:

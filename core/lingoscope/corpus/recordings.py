@@ -1,9 +1,9 @@
-"""What can be known of a corpus's audio files without decoding them."""
+"""What can be known of a corpus's audio files from their headers."""
 
 import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Survey:
     unreadable: Mapping[Clip, str]
 
     def span(self, clip: Clip) -> tuple[float, float]:
-        length = self.recordings[clip.path].seconds or clip.end or 0.0
+        length = self.recordings[clip.path].seconds
         return min(clip.start or 0.0, length), min(clip.end or length, length)
 
     def seconds(self, clip: Clip) -> float:
@@ -51,7 +51,10 @@ def survey(clips: Iterable[Clip], monitor: Monitor) -> Survey:
     for done, path in enumerate(paths):
         monitor.report(done / len(paths), "Checking the recordings")
         try:
-            recordings[path] = _probe(path, _version(path))
+            found = _probe(path, _version(path))
+            if not found.seconds:  # browsers and pipes write no length
+                found = replace(found, seconds=AudioFile(path).measured_seconds(monitor.quiet()))
+            recordings[path] = found
         except AudioError as error:
             failures[path] = str(error)
     unreadable = {clip: failures[clip.path] for clip in clips if clip.path in failures}

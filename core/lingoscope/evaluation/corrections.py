@@ -9,9 +9,11 @@ from lingoscope.corpus.corpus import Corpus
 from lingoscope.errors import UsageError
 from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.evaluation.study import Study
-from lingoscope.files import write_file
+from lingoscope.files import (
+    write_csv,
+)
 from lingoscope.languages import canonical
-from lingoscope.project.names import checked_name
+from lingoscope.project.names import language_code
 from lingoscope.project.project import Project
 from lingoscope.segments import Clip
 from lingoscope.tables import csv_text
@@ -54,7 +56,7 @@ class Corrections:
             [str(clip.path.absolute()), *(getattr(clip, column) for column in _MANIFEST_COLUMNS)]
             for clip in self.applied(corpus).clips
         ]
-        write_file(path, "\ufeff" + csv_text([("path", *_MANIFEST_COLUMNS), *rows]))
+        write_csv(path, csv_text([("path", *_MANIFEST_COLUMNS), *rows]))
 
 
 def is_own(project: Project, basis: Basis) -> bool:
@@ -64,7 +66,7 @@ def is_own(project: Project, basis: Basis) -> bool:
 
 def correct(project: Project, basis: Basis, languages: Iterable[tuple[Outcome, str]]) -> None:
     """Give clips other languages, all or none. `up_to_date` then shows them in any study of those clips."""
-    changes = [(outcome, canonical(checked_name(language, "language"))) for outcome, language in languages]
+    changes = [(outcome, language_code(language)) for outcome, language in languages]
     with project.transaction():
         if is_own(project, basis):
             for outcome, language in changes:

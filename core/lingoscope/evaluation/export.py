@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.errors import UsageError
 from lingoscope.evaluation import tables
 from lingoscope.evaluation.charts import plots
 from lingoscope.evaluation.charts.canvas import Chart
@@ -16,7 +16,13 @@ from lingoscope.evaluation.json_record import json_text
 from lingoscope.evaluation.matrix import difference_matrix, matrices
 from lingoscope.evaluation.notes import study_notes
 from lingoscope.evaluation.study import Difference, Study
-from lingoscope.files import cause, safe_name, write_file
+from lingoscope.files import (
+    check_unused,
+    make_folder,
+    safe_name,
+    write_csv,
+    write_file,
+)
 from lingoscope.progress import Monitor
 from lingoscope.tables import printable
 from lingoscope.version import __version__
@@ -34,7 +40,7 @@ def export(study: Study, path: Path, png: Rasteriser | None = None, monitor: Mon
     check_file(path)
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        write_table(tables.answers_table(study), path)
+        write_csv(path, tables.answers_table(study).csv())
     elif suffix in (".html", ".json"):
         write_file(path, report(study, monitor) if suffix == ".html" else json_text(study))
     else:
@@ -52,37 +58,22 @@ def check_file(path: Path) -> None:
                 raise UsageError(f"{path} exists and may be a manifest: choose another name, or delete it.")
 
 
-def check_folder(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(
-            f"{folder} is not an empty folder: choose a new one, so that nothing is overwritten."
-        )
-
-
 def export_all(
     study: Study, folder: Path, png: Rasteriser | None = None, monitor: Monitor | None = None
 ) -> None:
     """Fill a new or empty folder with the report, the JSON record, and every table and chart."""
-    check_folder(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LingoscopeError(f"{folder} cannot be made: {cause(error)}.") from error
+    check_unused(folder)
+    make_folder(folder, parents=True)
     watcher, parts = monitor or Monitor(), list(_parts(study))
     export(study, folder / "report.html", monitor=watcher)
     export(study, folder / "results.json")
     for done, (name, part) in enumerate(parts):
         watcher.report(done / len(parts), "Exporting")
         if isinstance(part, tables.Table):
-            write_table(part, folder / f"{name}.csv")
+            write_csv(folder / f"{name}.csv", part.csv())
         else:
             for suffix in (".svg", ".png") if png else (".svg",):
                 write_chart(part, folder / f"{name}{suffix}", png)
-
-
-def write_table(table: tables.Table, path: Path) -> None:
-    """With a byte order mark, without which Excel garbles names in other scripts."""
-    write_file(path, "\ufeff" + table.csv())
 
 
 def write_chart(chart: Chart, path: Path, png: Rasteriser | None) -> None:

@@ -13,7 +13,7 @@ from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.audit import amount
 from lingoscope.training.corpora import CorpusLike, open_corpus
-from lingoscope.training.train import MAX_SEED
+from lingoscope.training.train import check_seed
 from lingoscope.wording import counted, duration_text
 
 NAMES = (*markov.EXPERIMENTS, "window")
@@ -37,8 +37,7 @@ def rerun(
     if not wanted or wanted - set(NAMES):
         unknown = min(wanted - set(NAMES), default="")
         raise UsageError(f"“{unknown}” is not an experiment. Choose from {', '.join(NAMES)}.")
-    if not 0 <= seed <= MAX_SEED:
-        raise UsageError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
+    check_seed(seed)
     watcher = _warning_once(monitor or Monitor())
     opened = open_corpus(corpus, watcher.part(0, 0))
     found = survey(select(opened.clips, split="all", languages=languages), watcher.part(0, 0.01))

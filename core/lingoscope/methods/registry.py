@@ -47,7 +47,7 @@ def model_path(model: str | os.PathLike[str]) -> Path:
     """The file behind a built-in model's name, or the given path."""
     if isinstance(model, str) and model.lower() in BUILT_IN:
         return RESOURCES / "models" / f"{model.lower()}.lingomodel"
-    if not Path(model).exists():
+    if not os.path.exists(model):  # noqa: PTH110 - unlike Path.exists, it never raises
         raise UsageError(f"“{model}” is neither a model file nor one of {', '.join(BUILT_IN)}.")
     return Path(model)
 

@@ -1,5 +1,6 @@
 """The project's SQLite file: its format, and transactions that are safe from any thread or process."""
 
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -54,6 +55,18 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION}
 """
 
+# SQLite's own check does not look inside cells.
+_DATED = "created = strftime('%Y-%m-%dT%H:%M:%SZ', created, '+0 days') AND typeof(name) = 'text'"
+_SOUND_ROWS = {
+    "settings": "json_valid(value)",
+    "speakers": "json_valid(native_languages) AND typeof(name) = 'text'",
+    "recordings": f"{_DATED} AND typeof(path) = 'text' AND typeof(seconds) = 'real'",
+    "labels": "typeof(start) = 'real' AND typeof(end) = 'real' AND typeof(language) = 'text'",
+    "edits": "typeof(removed) = 'text' AND typeof(added) = 'text'",
+    "models": f"{_DATED} AND typeof(path) = 'text'",
+    "results": _DATED,
+}
+
 _PROBLEMS = {
     "SQLITE_BUSY": "is being kept busy by another program: try again",
     "SQLITE_READONLY": "is read-only: copy it to a folder where you can write",
@@ -97,8 +110,9 @@ class Database:
                 )
             if self.value("PRAGMA quick_check(1)") != "ok":
                 raise self._damaged()
-            for table in ("settings", "speakers", "recordings", "labels", "edits", "models", "results"):
-                self.rows(f"SELECT 1 FROM {table} LIMIT 1")
+            for table, sound in _SOUND_ROWS.items():
+                if self.rows(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1 LIMIT 1"):
+                    raise self._damaged()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -148,6 +162,8 @@ class Database:
         except sqlite3.DatabaseError as error:
             kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             raise (self._error(_PROBLEMS[kind]) if kind in _PROBLEMS else self._damaged()) from error
+        except (json.JSONDecodeError, UnicodeDecodeError) as error:
+            raise self._damaged() from error
         except UnicodeEncodeError as error:
             raise ProjectError(f"{error.object!a} cannot be saved: it is not valid Unicode.") from error
         finally:

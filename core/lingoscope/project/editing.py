@@ -8,9 +8,9 @@ from typing import Any
 
 from lingoscope.errors import UsageError
 from lingoscope.project import intervals
-from lingoscope.project.intervals import SHORTEST_SECONDS, in_order, language_code
+from lingoscope.project.intervals import SHORTEST_SECONDS, in_order
 from lingoscope.project.labels import Change
-from lingoscope.project.names import checked_note
+from lingoscope.project.names import checked_note, language_code
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment

@@ -1,7 +1,6 @@
 """Exports of a project. They hold accepted labels only, and nothing of speakers who withheld consent."""
 
 import shutil
-import uuid
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,12 +10,19 @@ from typing import NamedTuple
 
 from lingoscope.annotations.formats import FORMATS, add_language_tier, render_segments, write_segments
 from lingoscope.errors import AudioError, UsageError
-from lingoscope.files import cause, safe_name, write_file
+from lingoscope.files import (
+    PathName,
+    cause,
+    check_unused,
+    draft_beside,
+    safe_name,
+    write_csv,
+)
 from lingoscope.progress import Monitor
 from lingoscope.project.cutting import Cut, cut_clips
 from lingoscope.project.database import FILE_NAME, ProjectError
 from lingoscope.project.intervals import filling
-from lingoscope.project.project import PathName, Project
+from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording, Speaker
 from lingoscope.segments import Segment
 from lingoscope.tables import csv_text
@@ -98,7 +104,7 @@ def export_manifest(project: Project, path: PathName, ids: Collection[int] | Non
             for label, speaker in labels
             if label.language
         ]
-    write_file(done.path, csv_text([_COLUMNS, *rows]))
+    write_csv(done.path, csv_text([_COLUMNS, *rows]))
     done.labels = len(rows)
     return done
 
@@ -131,7 +137,7 @@ def export_clips(
             ]
         if not rows:
             raise UsageError(done.warnings[0] if done.warnings else "There are no labelled clips to export.")
-        write_file(draft / "manifest.csv", csv_text([_COLUMNS[:4], *rows]))
+        write_csv(draft / "manifest.csv", csv_text([_COLUMNS[:4], *rows]))
     done.labels = len(rows)
     return done
 
@@ -201,10 +207,9 @@ def _unclaimed(project: Project, path: PathName) -> Path:
 @contextmanager
 def _new_folder(folder: Path) -> Iterator[Path]:
     """The folder appears whole or not at all. An old export is never mixed in: consent may have changed."""
-    draft = folder.absolute().with_name(f".{uuid.uuid4().hex}")
+    draft = draft_beside(folder.absolute())
+    check_unused(folder)
     try:
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise UsageError(f"{folder} is already in use: export to a new or empty folder.")
         draft.mkdir(parents=True)
         yield draft
         if folder.exists():

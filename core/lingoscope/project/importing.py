@@ -15,10 +15,10 @@ from lingoscope.annotations.tiers import (
     to_segments,
     to_tiers,
 )
+from lingoscope.files import PathName
 from lingoscope.project.editing import LabelEditor
-from lingoscope.project.intervals import language_code
-from lingoscope.project.names import MAX_NAME, checked_name, checked_note
-from lingoscope.project.project import PathName, Project
+from lingoscope.project.names import MAX_NAME, checked_name, checked_note, language_code
+from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording
 from lingoscope.segments import Segment
 

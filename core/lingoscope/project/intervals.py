@@ -6,18 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from lingoscope.errors import UsageError
-from lingoscope.languages import canonical
 from lingoscope.project.labels import Change
-from lingoscope.project.names import checked_name
 from lingoscope.project.records import Label
 
 SHORTEST_SECONDS = 0.005
 SHORTEST_SUGGESTION = 0.2
 SNAP_SECONDS = 0.35
-
-
-def language_code(language: str) -> str:
-    return canonical(checked_name(language, "language"))
 
 
 def in_order(label: Label) -> tuple[float, int]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import count
 
 from lingoscope.errors import UsageError
+from lingoscope.languages import canonical
 
 MAX_NAME = 200
 MAX_NOTE = 100_000
@@ -18,6 +19,10 @@ def checked_name(name: str, of: str) -> str:
     if not 0 < len(tidied) <= MAX_NAME:
         raise UsageError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
     return tidied
+
+
+def language_code(language: str) -> str:
+    return canonical(checked_name(language, "language"))
 
 
 def checked_note(note: str) -> str:

@@ -7,19 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from lingoscope.errors import UsageError
-from lingoscope.files import cause
-from lingoscope.languages import canonical
+from lingoscope.files import (
+    PathName,
+    make_folder,
+    real_path,
+    user_path,
+)
 from lingoscope.locations import data_folder
 from lingoscope.project.database import FILE_NAME, Database, ProjectError
 from lingoscope.project.labels import Change, Labels
 from lingoscope.project.library import Models, Results
-from lingoscope.project.names import checked_name
+from lingoscope.project.names import language_code
 from lingoscope.project.recordings import Recordings
 from lingoscope.project.records import Label, Recording
 from lingoscope.project.speakers import Speakers
 from lingoscope.segments import Clip
-
-PathName = str | os.PathLike[str]
 
 
 class Project:
@@ -64,10 +66,7 @@ class Project:
 
     @classmethod
     def _made(cls, folder: Path) -> "Project":
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise ProjectError(f"{folder} cannot be made: {cause(error)}.") from error
+        make_folder(folder, parents=True)
         Database(folder).create()
         return cls.open(folder)
 
@@ -111,7 +110,7 @@ class Project:
 
     def relabel(self, clip: Clip, language: str) -> None:
         """Give one of `clips()` another language, as an edit that can be undone."""
-        language = canonical(checked_name(language, "language"))
+        language = language_code(language)
         with self.transaction():
             recording = self.recordings.at(clip.path)
             for label in self.labels.of(recording.id) if recording else []:
@@ -129,7 +128,7 @@ class Project:
 
 
 def _folder(path: PathName) -> Path:
-    place = Path(path).expanduser().resolve()
+    place = real_path(user_path(path))
     return place.parent if place.name == FILE_NAME else place
 
 

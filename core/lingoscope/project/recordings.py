@@ -2,9 +2,8 @@
 
 import hashlib
 import os
-import uuid
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,14 +11,18 @@ from typing import NamedTuple
 
 from lingoscope.audio.formats import audio_files
 from lingoscope.errors import AudioError
-from lingoscope.files import cause
+from lingoscope.files import (
+    cause,
+    chunks,
+    draft_beside,
+    make_folder,
+    real_path,
+)
 from lingoscope.progress import Monitor
 from lingoscope.project.database import ProjectError
 from lingoscope.project.names import MAX_NAME, checked_name
 from lingoscope.project.records import Recording
 from lingoscope.project.table import FileTable
-
-_CHUNK_BYTES = 4 << 20
 
 
 class _Facts(NamedTuple):
@@ -53,7 +56,7 @@ class Recordings(FileTable[Recording]):
     ) -> Recording:
         """Import a recording, as a copy or as a link. One that is already here is returned as it is."""
         monitor = monitor or Monitor()
-        original = Path(path).resolve()
+        original = real_path(Path(path))
         name = checked_name(name or Path(path).stem[:MAX_NAME].strip() or "Recording", "recording")
         facts = _facts(Path(path), monitor.part(0, 0.6))
         condition = "sha256 = ? AND (name = ? OR path = ?) AND NOT deleted"
@@ -62,11 +65,11 @@ class Recordings(FileTable[Recording]):
             return known[0] if known[0].path.exists() else self._point(known[0], original)
         if not copy or original.is_relative_to(self._database.folder):
             return self._insert(name, original, speaker_id, facts, owned=False)
-        self._make_folder()
-        draft = self.folder / f".{uuid.uuid4().hex}"
+        make_folder(self.folder)
+        draft = draft_beside(self.folder / original.name)
         try:
             with draft.open("xb") as file:
-                file.writelines(_chunks(original, monitor.part(0.6, 1)))
+                file.writelines(chunks(original, monitor.part(0.6, 1)))
                 file.flush()
                 os.fsync(file.fileno())
             with self._database.writing():
@@ -204,12 +207,8 @@ def _facts(path: Path, monitor: Monitor) -> _Facts:
 
     audio = AudioFile(path)
     seconds = audio.expected_seconds
-    if not seconds or not audio.codec.startswith(("pcm_", "flac")):  # other headers often give a wrong length
-        samples = 0
-        for block in audio.blocks():
-            samples += block.shape[1]
-            monitor.report(0.8 * samples / audio.rate / seconds if seconds else 0, "Reading")
-        seconds = samples / audio.rate
+    if not seconds or not audio.codec.startswith("pcm_"):  # other headers often give a wrong length
+        seconds = audio.measured_seconds(monitor.part(0, 0.8))
     try:
         return _Facts(
             seconds, audio.rate, audio.channels, path.stat().st_size, _digest(path, monitor.part(0.8, 1))
@@ -220,14 +219,6 @@ def _facts(path: Path, monitor: Monitor) -> _Facts:
 
 def _digest(path: Path, monitor: Monitor) -> str:
     digest = hashlib.sha256()
-    for chunk in _chunks(path, monitor):
+    for chunk in chunks(path, monitor):
         digest.update(chunk)
     return digest.hexdigest()
-
-
-def _chunks(path: Path, monitor: Monitor) -> Iterator[bytes]:
-    size = max(path.stat().st_size, 1)
-    with path.open("rb") as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            monitor.report(file.tell() / size, "Reading")
-            yield chunk

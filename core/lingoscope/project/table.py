@@ -5,7 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
-from lingoscope.files import cause, safe_name
+from lingoscope.files import (
+    make_folder,
+    safe_name,
+)
 from lingoscope.project.database import Database, ProjectError
 from lingoscope.project.names import unused
 
@@ -53,15 +56,9 @@ class FileTable(Table[Row]):
         inside = path.is_relative_to(self._database.folder)
         return (path.relative_to(self._database.folder) if inside else path).as_posix()
 
-    def _make_folder(self) -> None:
-        try:
-            self.folder.mkdir(exist_ok=True)
-        except OSError as error:
-            raise ProjectError(f"{self.folder} cannot be made: {cause(error)}.") from error
-
     def _free_path(self, name: str, suffix: str) -> Path:
         """Call while writing, and insert the row in the same transaction: that reserves the path."""
-        self._make_folder()
+        make_folder(self.folder)
 
         def taken(stem: str) -> bool:
             path = self.folder / f"{stem}{suffix}"

@@ -6,7 +6,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from lingoscope.errors import LingoscopeError
-from lingoscope.files import cause, read_text, write_file
+from lingoscope.files import (
+    make_folder,
+    read_text,
+    write_file,
+)
 from lingoscope.languages import base_language
 from lingoscope_resources import RESOURCES
 
@@ -68,10 +72,7 @@ def install_prompts(path: Path, language: str, project_folder: Path) -> None:
     """Copy a user's prompts into the project, where they replace the built-in ones for `language`."""
     text = "".join(f"{prompt.text}\n" for prompt in read_prompts(path))
     target = _own_file(language, project_folder)
-    try:
-        target.parent.mkdir(exist_ok=True)
-    except OSError as error:
-        raise LingoscopeError(f"{target.parent} cannot be made: {cause(error)}.") from error
+    make_folder(target.parent)
     write_file(target, f"\ufeff{text}")  # the mark spares short files a guess at their encoding
 
 

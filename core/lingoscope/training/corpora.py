@@ -6,6 +6,9 @@ from pathlib import Path
 
 from lingoscope.corpus.corpus import Corpus
 from lingoscope.corpus.layouts import read_corpus
+from lingoscope.files import (
+    user_path,
+)
 from lingoscope.progress import Monitor
 from lingoscope.project.project import Project
 from lingoscope.segments import Clip
@@ -21,7 +24,7 @@ def open_corpus(source: CorpusLike, monitor: Monitor | None = None) -> Corpus:
         return Corpus(source.folder, "project", tuple(source.clips()))
     if not isinstance(source, str | os.PathLike):
         return Corpus(Path(), "clips", tuple(source))
-    path = Path(source).expanduser()
+    path = user_path(source)
     if Project.is_project(path):
         return open_corpus(Project.open(path))
     return read_corpus(path, monitor or Monitor())

@@ -46,8 +46,7 @@ def train(
     """
     watcher = monitor or Monitor()
     chosen_settings = resolve(method, settings, preset)
-    if not 0 <= seed <= MAX_SEED:
-        raise UsageError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
+    check_seed(seed)
     base = None if extend is None else _base_model(extend, method, target, watcher.part(0, 0))
     opened = open_corpus(corpus, watcher.part(0, 0))
     for problem in opened.problems:
@@ -83,6 +82,11 @@ def train(
     vars(model).pop("fingerprint", None)
     watcher.report(1, "Done")
     return model
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise UsageError(f"The seed must be from 0 to {MAX_SEED}, not {seed}.")
 
 
 def _base_model(extend: str | os.PathLike[str] | Model, method: str, target: str, monitor: Monitor) -> Model:

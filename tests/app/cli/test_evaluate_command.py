@@ -64,7 +64,7 @@ def test_an_unreadable_row_is_listed_and_fails_the_run(corpus, words, tmp_path, 
         (["-o", "report.pdf"], "does not end in"),
         (["-o", "nowhere/report.html"], "folder does not exist"),
         (["-o", "manifest.csv"], "may be a manifest"),
-        (["--export", "."], "not an empty folder"),
+        (["--export", "."], "already in use"),
         (["--folds", "0"], "from 2 to 50"),
     ],
 )

@@ -38,3 +38,25 @@ def test_the_recording_is_never_overwritten(call):
     before = call.read_bytes()
     assert main(["segment", str(call), "-o", str(call)]) == 2
     assert call.read_bytes() == before
+
+
+def test_another_recording_is_never_overwritten(call, tmp_path):
+    other = save(tmp_path / "other.wav", silence(1))
+    assert main(["segment", str(call), "--format", "srt", "-o", str(other)]) == 2
+    assert other.read_bytes().startswith(b"RIFF")
+
+
+def test_a_timeline_is_replaced_but_a_transcript_is_not(call, capsys):
+    grid = call.with_suffix(".TextGrid")
+    for _ in range(2):
+        assert main(["segment", str(call), "-o", str(grid)]) == 0
+    grid.write_text(transcript := grid.read_text().replace('"language"', '"words"'))
+    assert main(["segment", str(call), "-o", str(grid)]) == 2
+    assert "“words”" in capsys.readouterr().err
+    assert grid.read_text() == transcript
+
+
+def test_name_that_is_not_utf8_gives_valid_json(call):
+    odd = call.rename(call.with_name("caf\udce9.wav"))
+    assert main(["segment", str(odd), "-o", str(call.with_suffix(".json"))]) == 0
+    assert json.loads(call.with_suffix(".json").read_text(encoding="utf-8"))["path"] == str(odd)

@@ -5,8 +5,11 @@ import threading
 import numpy as np
 import pytest
 import soundfile
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lingoscope.audio.decode import AudioFile
+from lingoscope.audio.source import Samples
 from lingoscope.errors import AudioError
 from tests.sounds import RATE, save, speech, tone
 
@@ -103,7 +106,55 @@ def test_truncated_file_gives_what_is_there(tmp_path, suffix):
     path = tmp_path / f"a.{suffix}"
     soundfile.write(path, speech("english", 12), RATE)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert 4 < AudioFile(path).read().expected_seconds < 7
+    sound = AudioFile(path).read()
+    assert 4 < sound.expected_seconds < 7
+    assert suffix == "ogg" or "cut short" in sound.warning  # Ogg states its length nowhere
+
+
+@pytest.mark.parametrize("suffix", ["flac", "ogg"])
+def test_sound_after_a_lost_stretch_keeps_its_time(tmp_path, suffix):
+    path = tmp_path / f"a.{suffix}"
+    soundfile.write(path, speech("english", 12), RATE)
+    whole, content = AudioFile(path).read(), bytearray(path.read_bytes())
+    content[len(content) // 3 : len(content) // 2] = bytes(len(content) // 2 - len(content) // 3)
+    path.write_bytes(content)
+    sound = AudioFile(path).read()
+    assert whole.warning is None
+    assert "read as silence" in sound.warning
+    assert sound.expected_seconds == pytest.approx(12, abs=0.05)
+    loudest = [each.data[0, 10 * RATE :].argmax() for each in (whole, sound)]
+    assert loudest[1] == pytest.approx(loudest[0], abs=0.05 * RATE)
+
+
+@pytest.mark.parametrize("scale", [1, 2**15, 2**31])
+def test_one_absurd_sample_becomes_silence_at_any_scale(scale):
+    sound = np.float32(speech("english", 4) * scale)
+    spoilt = sound.copy()
+    sound[100], spoilt[100] = 0, 1e6 * scale
+    np.testing.assert_array_equal(next(Samples(spoilt, RATE).blocks())[0], sound)
+
+
+@pytest.mark.parametrize(("shape", "rate"), [((999, 2), RATE), ((1, 1, 9), RATE), (9, 0), (9, 16000.0)])
+def test_samples_of_the_wrong_form_are_refused(shape, rate):
+    with pytest.raises(AudioError, match=r"shape|rate"):
+        Samples(np.zeros(shape), rate)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.sampled_from(["wav", "flac", "mp3", "ogg"]), st.dictionaries(st.integers(0, 3000), st.integers(0, 255))
+)
+def test_any_damage_gives_finite_sound_or_a_message(tmp_path_factory, suffix, changes):
+    path = tmp_path_factory.mktemp("damage") / f"a.{suffix}"
+    soundfile.write(path, speech("english", 2), RATE)
+    content = bytearray(path.read_bytes())
+    for place, value in changes.items():
+        content[place] = value
+    path.write_bytes(content)
+    try:
+        assert np.isfinite(AudioFile(path).read().data).all()
+    except AudioError as error:
+        assert str(error).startswith(str(path))
 
 
 def test_samples_that_are_not_numbers_become_silence(tmp_path):

@@ -83,7 +83,7 @@ def test_matrix_names_every_language_at_a_readable_size(languages):
 def test_nothing_of_the_users_is_overwritten(tmp_path):
     study, manifest = random_study(2, 8), tmp_path / "clips.csv"
     manifest.write_text("path,language\n")
-    with pytest.raises(UsageError, match="not an empty folder"):
+    with pytest.raises(UsageError, match="already in use"):
         export.export_all(study, tmp_path)
     with pytest.raises(UsageError, match="may be a manifest"):
         export.export(study, manifest)

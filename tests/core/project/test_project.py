@@ -144,7 +144,7 @@ def test_a_read_only_project_opens_and_refuses_edits(project, editor):
             locked = LabelEditor(Project.open(folder), 1)
             with pytest.raises(ProjectError, match="read-only"):
                 locked.assign(3, 4, "es")
-            with pytest.raises(ProjectError, match="permission denied"):
+            with pytest.raises(LingoscopeError, match="permission denied"):
                 Project.create(Path(place, "new"))
         finally:
             os.seteuid(user)

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QCompleter, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy, QWidget
 
-from lingoscope.languages import display_name, known_languages
+from lingoscope.languages import display_name
 from lingoscope.project.database import ProjectError
-from lingoscope.project.intervals import language_code
-from lingoscope_app.gui.project.forms import FormDialog
+from lingoscope.project.names import language_code
 from lingoscope_app.gui.theme import font, mixed, theme
 from lingoscope_app.gui.widgets.basics import button, literal, row, tooltip
+from lingoscope_app.gui.widgets.forms import FormDialog
+from lingoscope_app.gui.widgets.languages import language_completer
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -145,9 +146,7 @@ class PaletteDialog(FormDialog):
             QLineEdit(name) for name in [*map(display_name, palette.languages), *[""] * DIGITS][:DIGITS]
         ]
         for digit, field in enumerate(self.fields, 1):
-            completer = QCompleter(sorted(known_languages().values()), field)
-            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-            field.setCompleter(completer)
+            field.setCompleter(language_completer(field))
             field.setAccessibleName(f"Language for {digit}")
             self.form.addRow(str(digit), field)
         self.fields[min(len(palette.languages), DIGITS - 1)].setFocus()
