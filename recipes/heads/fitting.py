@@ -14,10 +14,12 @@ from recipes.heads.material import DISGUISED, ORIGINAL, Material
 
 FOLDS = 4
 SHRINKAGE = 0.05
-ENGLISH_PRIOR = 0.5  # no other language is so often spoken with another's accent
+# English is the language most often spoken with an accent. The constructed languages are always spoken
+# with one, so their centres attract any accented speech, and they are hardly ever what users have.
+PRIORS = {"en": 0.5, "eo": -2.0, "ia": -2.0}
 SPARE_DIRECTIONS = 640
 TRIALS = ("new Common Voice speakers", "new FLEURS clips", "Common Voice to FLEURS", "FLEURS to Common Voice")
-_TRIAL_WEIGHTS = (1, 0.5, 2, 2)
+_TRIAL_WEIGHTS = (1, 0.5, 4, 4)
 _HIDDEN_UNITS, _STEPS, _BATCH, _DECAY = 16, 2500, 64, 1e-3
 
 
@@ -116,7 +118,7 @@ def fit_languages(
         group_means(softmax(material.heard.logits[clean]), truth[clean], weights[clean], count),
         (~np.isin(np.arange(count), truth[~material.fleurs])).astype(np.float32),
         commonness(labels) * heard,
-        np.float32(ENGLISH_PRIOR) * (np.array(labels) == "en"),
+        np.array([PRIORS.get(label, 0) for label in labels], np.float32),
     )
     return space, languages
 
@@ -134,9 +136,9 @@ def _spare(noise: np.ndarray, projection: np.ndarray, variance: np.ndarray) -> n
 
 
 def _importance(held: Material, trials: np.ndarray, common: np.ndarray) -> np.ndarray:
-    """Row weights for the arbiter. In a familiar corpus all languages count alike. The less familiar the
+    """Row weights for the arbiter. In a familiar corpus languages count almost alike. The stranger the
     sound, the more they count as they do in the world, so that is what the arbiter falls back on."""
-    worldliness = np.where(trials >= 2, 1, 0.5 * (held.versions == DISGUISED))
+    worldliness = np.where(trials >= 2, 1, np.where(held.versions == DISGUISED, 0.5, 0.3))
     tilted = held.weights * np.exp(worldliness * common[held.labels])
     return tilted * (_TRIAL_WEIGHTS * np.bincount(trials, held.weights) / np.bincount(trials, tilted))[trials]
 
