@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from lingoscope.methods.registry import METHODS
-from lingoscope_app.cli.main import COMMANDS
 
 PACKAGING = Path(__file__).parents[2] / "packaging"
 
@@ -17,7 +16,7 @@ PACKAGING = Path(__file__).parents[2] / "packaging"
 def test_the_bundle_gets_what_is_imported_by_name_and_the_resources():
     contents = runpy.run_path(str(PACKAGING / "contents.py"))
     by_name = {f"lingoscope.methods.{method.location.partition(':')[0]}" for method in METHODS.values()}
-    by_name |= {f"lingoscope_app.cli.{command}" for command in COMMANDS}
+    by_name |= {f"lingoscope_app.cli.{command}" for command in ("open", "identify", "train")}
     assert by_name | {"lingoscope_app.gui.record.workspace"} <= set(contents["modules"]())
     files = {f"{folder}/{Path(source).name}" for source, folder in contents["resources"]()}
     assert {"lingoscope_resources/models/fast.lingomodel", "lingoscope_resources/prompts/fa.txt"} <= files
