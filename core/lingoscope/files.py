@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import stat
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -77,8 +78,7 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists() and not path.is_file() and not path.is_dir():
             yield path  # a pipe or device, such as /dev/stdout, must not be replaced
             return
-        if target.is_file() and not os.access(target, os.W_OK):
-            raise LingoscopeError(f"{path} is read-only: choose another name.")
+        _refuse_read_only(path)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
@@ -90,6 +90,24 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work, rather than after it."""
+    try:
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder: give the name of a file.")
+        _refuse_read_only(path)
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=real_path(path).parent).close()
+    except OSError as error:
+        raise LingoscopeError(f"{path} cannot be written: {cause(error)}.") from error
+
+
+def _refuse_read_only(path: Path) -> None:
+    """Renaming a draft over it would work, but its owner has said that it is not to change."""
+    if path.is_file() and not os.access(path, os.W_OK):
+        raise LingoscopeError(f"{path} is read-only: choose another name.")
 
 
 def write_file(path: Path, content: str | bytes) -> None:

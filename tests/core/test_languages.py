@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lingoscope.errors import UsageError
 from lingoscope.languages import canonical, choose, display_name
@@ -41,3 +43,13 @@ def test_names():
         "English (US)",
         "My own",
     ]
+
+
+spellings = st.lists(st.sampled_from(["en", "Deu", "zh", "HK", "us", "Hant", "-", "_", " ", "ß", "é", "x1"]))
+
+
+@settings(derandomize=True, deadline=None)
+@given(spellings.map("".join))
+def test_case_and_spaces_never_make_two_labels(text):
+    label = canonical(text)
+    assert canonical(label) == canonical(text.upper()) == canonical(f" {text.replace(' ', '  ')}\t") == label

@@ -1,98 +1,61 @@
-"""The `lingoscope` command. Only the chosen command's module is imported."""
+"""The `lingoscope` process. It imports next to nothing until it is ready for Ctrl+C."""
 
-import argparse
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from importlib import import_module
+import time
+from _thread import start_new_thread
+from collections.abc import Sequence
 
-from lingoscope.errors import Cancelled, LingoscopeError, UsageError
-from lingoscope.version import __version__
-from lingoscope_app.cli.console import prepare_streams, say
-
-COMMANDS = {
-    "open": "open recordings or a project in the window",
-    "identify": "tell the language of files and folders",
-    "segment": "write a recording's language timeline",
-    "train": "train a model on a corpus",
-    "evaluate": "measure a model on a corpus",
-    "experiments": "rerun the two papers' experiments on a corpus",
-    "download": "fetch a built-in model's encoder, or take it from a folder",
-    "languages": "list a model's languages",
-    "cache": "show or clear the cache",
-}
 _INTERRUPTED = 130
+_PATIENCE_SECONDS = 3
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     # The engine spreads work over the cores itself; BLAS's own threads would only fight it.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    prepare_streams()
-    try:
-        with _interruptible():
-            return _run(list(sys.argv[1:] if argv is None else argv) or ["open"])
-    except LingoscopeError as error:
-        say(str(error))
-        return 2 if isinstance(error, UsageError) else 1
-    except (KeyboardInterrupt, Cancelled):
-        say("Stopped.")
-        return _INTERRUPTED
-    except MemoryError:
-        say("There is not enough memory for that: close other programs, or use less data.")
-        return 1
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            say(f"{error.filename or 'The output'}: {error.strerror or error}.")
-        # Python flushes once more at exit, and would fail on the same stream again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    with _CtrlC():
+        from lingoscope_app.cli.commands import run
+
+        return run(list(sys.argv[1:] if argv is None else argv))
+    return _INTERRUPTED
 
 
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """Libraries turn a Ctrl+C that lands in their import into errors of their own: turn those back."""
-    pressed = False
+class _CtrlC:
+    """Ends the block quietly. Libraries may swallow the interrupt, or turn it into an error of their own."""
 
-    def interrupt(*_: object) -> None:
-        nonlocal pressed
-        if pressed:  # a second press ends the process at once, wherever it waits
-            os._exit(_INTERRUPTED)
-        pressed = True
-        raise KeyboardInterrupt
+    def __enter__(self) -> None:
+        self._pressed = self._left = False
+        self._hook = sys.unraisablehook
+        self._heeded = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # not in the background
+        if self._heeded:
+            signal.signal(signal.SIGINT, self._interrupt)
 
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler  # a background job ignores it
-    if usual:
-        signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    except Exception as error:
-        if pressed:
-            raise KeyboardInterrupt from error
-        raise
-    finally:
-        if usual and not pressed:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        self._left = True
+        sys.unraisablehook = self._hook
+        if self._heeded:
             signal.signal(signal.SIGINT, signal.default_int_handler)
+        stopped = isinstance(error, KeyboardInterrupt) or (self._pressed and error is not None)
+        if stopped:
+            _say_stopped()
+        return stopped
+
+    def _interrupt(self, *_: object) -> None:
+        if not self._pressed:  # a second press would only cut the tidying up short
+            self._pressed = True
+            sys.unraisablehook = lambda _: None
+            start_new_thread(self._insist, ())  # unlike `threading`, this takes no lock that we may hold
+            raise KeyboardInterrupt
+
+    def _insist(self) -> None:
+        time.sleep(_PATIENCE_SECONDS)
+        if not self._left:
+            _say_stopped()
+            os._exit(_INTERRUPTED)
 
 
-def _run(words: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        prog="lingoscope",
-        description="Tell which language is spoken in a recording. With no command, open the window.",
-    )
-    parser.add_argument("--version", action="version", version=f"Lingoscope {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if name == words[0]:
-            module = import_module(f"lingoscope_app.cli.{name}")
-            module.add_arguments(command)
-            chosen = command
-    if words[0] not in COMMANDS:
-        parser.parse_args(words[:1])
-    parse = chosen.parse_args if "--" in words else chosen.parse_intermixed_args  # which would drop `--`
-    status: int = module.run(parse(words[1:]))
-    sys.stdout.flush()
-    return status
+def _say_stopped() -> None:
+    if sys.stderr:
+        print("\n" * sys.stderr.isatty() + "Stopped.", file=sys.stderr, flush=True)

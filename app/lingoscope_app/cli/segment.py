@@ -7,6 +7,7 @@ from lingoscope.annotations.formats import FORMATS, read_tiers, render_segments,
 from lingoscope.annotations.tiers import LANGUAGE
 from lingoscope.audio.formats import is_audio_name
 from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.files import check_writable
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
 from lingoscope_app.cli.options import add_languages, add_model
 
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _check_output(path: Path) -> None:
     """An earlier timeline may be replaced, but not what only its owner could make again."""
+    check_writable(path)
     if not path.is_file() or not path.stat().st_size:
         return
     if is_audio_name(path.name) or path.suffix.lower() in (".lingomodel", ".sqlite", ".csv", ".tsv"):

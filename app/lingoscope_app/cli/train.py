@@ -1,14 +1,13 @@
 """`lingoscope train`: a model from a corpus."""
 
 import argparse
-import tempfile
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lingoscope.errors import LingoscopeError, UsageError
-from lingoscope.files import cause, real_path
+from lingoscope.files import check_writable
 from lingoscope.methods.registry import METHODS
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
@@ -114,8 +113,7 @@ def _check_output(path: Path) -> None:
     """Fail now rather than after the training, and never write a model over a manifest or a recording."""
     from lingoscope.methods.model_file import read_info
 
-    if path.is_dir():
-        raise UsageError(f"{path} is a folder: give -o the name of a file.")
+    check_writable(path)
     if path.is_file() and path.stat().st_size:
         try:
             read_info(path)
@@ -123,10 +121,6 @@ def _check_output(path: Path) -> None:
             raise UsageError(
                 f"{path} exists and is not a model: delete it, or give -o another file."
             ) from error
-    try:
-        tempfile.TemporaryFile(dir=real_path(path).parent).close()
-    except OSError as error:
-        raise LingoscopeError(f"{path} cannot be written: {cause(error)}.") from error
 
 
 def _amount_rows(report: "Audit", target: str) -> Iterator[Sequence[object]]:

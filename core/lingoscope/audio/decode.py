@@ -200,6 +200,8 @@ class AudioFile:
     def _status(self) -> os.stat_result:
         try:
             return os.stat(self.name)  # noqa: PTH116 - Path would take an empty name for this folder
+        except UnicodeEncodeError as error:
+            raise self._error("has a name that this locale cannot spell: use a UTF-8 locale") from error
         except (FileNotFoundError, ValueError) as error:
             raise self._error("does not exist") from error
         except OSError as error:

@@ -13,12 +13,12 @@ from lingoscope.evaluation.contenders import Recipe
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
 from lingoscope.methods.registry import load_model, method_class
-from lingoscope.methods.training_set import Example, fold_numbers
+from lingoscope.methods.training_set import fold_numbers
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.settings import resolve
-from lingoscope.training.targets import group_of, label_of
-from lingoscope.training.train import train
+from lingoscope.training.targets import label_of
+from lingoscope.training.train import examples_of, train
 
 MAX_FOLDS = 50
 _INFO = "model info"
@@ -29,20 +29,7 @@ def deal(
 ) -> tuple[list[list[Clip]], list[Clip], dict[Clip, str]]:
     """Up to `count` folds, the clips that can never be held out, and the reasons for unreadable ones."""
     found = survey(list(dict.fromkeys(clips)), monitor)
-    labels = {
-        label: number for number, label in enumerate(sorted({label_of(c, target) or "" for c in found.clips}))
-    }
-    # Copies of one recording go by one name, so that they land in one fold.
-    names = {path: recording.digest for path, recording in found.recordings.items()}
-    first = {digest: path for path, digest in names.items()}
-    examples = [
-        Example(
-            replace(clip, path=first[names[clip.path]]),
-            labels[label_of(clip, target) or ""],
-            group_of(clip, target, names[clip.path]),
-        )
-        for clip in found.clips
-    ]
+    examples = examples_of(found, sorted({label_of(clip, target) or "" for clip in found.clips}), target)
     folds: dict[int, list[Clip]] = {}
     for clip, number in zip(
         found.clips, fold_numbers(examples, count, seed) if examples else [], strict=True

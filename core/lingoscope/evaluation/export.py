@@ -18,6 +18,7 @@ from lingoscope.evaluation.notes import study_notes
 from lingoscope.evaluation.study import Difference, Study
 from lingoscope.files import (
     check_unused,
+    check_writable,
     make_folder,
     safe_name,
     write_csv,
@@ -52,6 +53,7 @@ def check_file(path: Path) -> None:
         raise UsageError(f"{path} does not end in one of {', '.join(SUFFIXES)}.")
     if not path.absolute().parent.is_dir():
         raise UsageError(f"{path} cannot be written: its folder does not exist.")
+    check_writable(path)
     if path.suffix.lower() == ".csv" and path.is_file():
         with path.open("rb") as file:
             if (start := file.read(32)) and not start.startswith("\ufeffmodel,path,".encode()):

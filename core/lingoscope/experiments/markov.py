@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingoscope.errors import ModelError
 from lingoscope.experiments.table import Cell, Table
+from lingoscope.experiments.testing import known_features
 from lingoscope.methods.markov.model import MarkovModel
-from lingoscope.methods.training_set import Example, TrainingSet
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.settings import resolve
@@ -111,13 +110,10 @@ def tables(
 
 def accuracy(model: MarkovModel, clips: Sequence[Clip], monitor: Monitor) -> float:
     """The share of clips whose language has the largest summed score. One with no speech is wrong."""
-    known = [Example(c, model.labels.index(c.language), "") for c in clips if c.language in model.labels]
-    if not known:
-        raise ModelError("No test clip has a language that the training clips have.")
+    features, count = known_features(model, model.front_end, clips, monitor)
     right = 0
-    # With no labels to demand, the set does not mind that some have no clips.
-    for found in TrainingSet((), known).features(model.front_end, monitor):
+    for found in features:
         monitor.check()
         scores = np.concatenate([part.scores for array in found.arrays for part in model.hear(array)])
         right += int(scores.sum(axis=0).argmax()) == found.example.label
-    return right / len(known)
+    return right / count

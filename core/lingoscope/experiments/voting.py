@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from lingoscope.errors import ModelError
 from lingoscope.experiments.table import Cell, Table
-from lingoscope.methods.training_set import Example, TrainingSet
+from lingoscope.experiments.testing import known_features
 from lingoscope.methods.voting.boundary_pairs import NEAR_DB
 from lingoscope.methods.voting.inputs import FRONT_END
 from lingoscope.methods.voting.model import VotingModel
@@ -13,7 +12,6 @@ from lingoscope.methods.voting.speech import Speech, by_label, end_to_end
 from lingoscope.methods.voting.tally import window_seconds
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
-from lingoscope.training.targets import label_of
 from lingoscope.training.train import train as train_model
 
 # The paper's figure 2, by votes: the mean of English and French, and French, which was the worse.
@@ -59,14 +57,7 @@ def tables(train: Sequence[Clip], test: Sequence[Clip], seed: int, monitor: Moni
 
 def speech_for(model: VotingModel, clips: Sequence[Clip], monitor: Monitor) -> Speech:
     """The clips' frames as the model sees them, under each of its labels. Other clips are left out."""
-    labelled = [(clip, label_of(clip, model.info.target)) for clip in clips]
-    known = [
-        Example(clip, model.labels.index(label), "") for clip, label in labelled if label in model.labels
-    ]
-    if not known:
-        raise ModelError("No test clip has a label that the training clips have.")
-    # With no labels to demand, the set does not mind that some have no clips.
-    return by_label(TrainingSet((), known).features(FRONT_END, monitor), len(model.labels), model.levelled)
+    return by_label(known_features(model, FRONT_END, clips, monitor)[0], len(model.labels), model.levelled)
 
 
 def measure(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -29,11 +30,15 @@ class FrontEnd:
 
 @dataclass(frozen=True)
 class Example:
-    """A clip with its label's index. Clips of one `group` (a speaker, or a recording) are never split."""
+    """A clip with its label's index. Clips of one `group` (a speaker, or a recording) are never split.
+
+    Where the clip's file has copies, `recording` is the one path that stands for them all.
+    """
 
     clip: Clip
     label: int
     group: str
+    recording: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ def fold_numbers(examples: Sequence[Example], count: int, seed: int) -> list[int
     groups: dict[int, set[str]] = defaultdict(set)
     for example in examples:
         groups[example.label].add(example.group)
-    units = [e.group if len(groups[e.label]) > 1 else str(e.clip.path) for e in examples]
+    units = [e.group if len(groups[e.label]) > 1 else str(e.recording or e.clip.path) for e in examples]
     sizes: dict[str, Array] = defaultdict(lambda: np.zeros(max(groups) + 1))
     for unit, example in zip(units, examples, strict=True):
         sizes[unit][example.label] += 1

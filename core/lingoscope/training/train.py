@@ -127,16 +127,19 @@ def _check_labels(labels: Sequence[str], target: str, least: int) -> None:
         raise ModelError(f"There are {len(labels)} {target}s to tell apart, and the limit is {MAX_LABELS}.")
 
 
-def _examples(found: Survey, labels: Sequence[str], target: str) -> list[Example]:
+def examples_of(found: Survey, labels: Sequence[str], target: str) -> list[Example]:
+    """One for each readable clip. Copies of a recording go by one name, so that they land in one fold."""
     numbers = {label: number for number, label in enumerate(labels)}
-    examples = [
-        Example(
-            clip,
-            numbers[label_of(clip, target) or ""],
-            group_of(clip, target, found.recordings[clip.path].digest),
-        )
+    paths = {recording.digest: path for path, recording in found.recordings.items()}
+    return [
+        Example(clip, numbers[label_of(clip, target) or ""], group_of(clip, target, digest), paths[digest])
         for clip in found.clips
+        for digest in [found.recordings[clip.path].digest]
     ]
+
+
+def _examples(found: Survey, labels: Sequence[str], target: str) -> list[Example]:
+    examples = examples_of(found, labels, target)
     if lost := sorted(set(range(len(labels))) - {example.label for example in examples}):
         names = label_names([labels[number] for number in lost], target)
         raise ModelError(f"No recording of {names} can be read: check the paths, or add recordings.")
@@ -151,5 +154,9 @@ def _summary(clips: Sequence[Clip], found: Survey, target: str) -> dict[str, Any
     return amount(clips, found)._asdict() | {
         "labels": {label: each._asdict() for label, each in amounts.items()},
         "held_out_by": "speaker" if new_voices else "recording",
-        "one_recording": [label for label, some in groups.items() if len({c.path for c in some}) == 1],
+        "one_recording": [
+            label
+            for label, some in groups.items()
+            if len({found.recordings[c.path].digest for c in some}) == 1
+        ],
     }

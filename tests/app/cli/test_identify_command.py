@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from lingoscope.analysis import batch
-from lingoscope_app.cli.main import COMMANDS, main
+from lingoscope_app.cli.commands import COMMANDS
+from lingoscope_app.cli.main import main
 from tests.sounds import save, silence, speech
 
 COMMAND = [sys.executable, "-m", "lingoscope_app"]

@@ -1,6 +1,7 @@
 """What every command does about closed streams and Ctrl+C."""
 
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -39,3 +40,24 @@ def test_ctrl_c_that_a_library_turns_into_an_import_error(monkeypatch, capsys, c
 def test_path_that_starts_with_a_dash(capsys):
     assert main(["identify", "--", "-x.wav"]) == 1
     assert "-x.wav does not exist" in capsys.readouterr().err
+
+
+def test_ctrl_c_that_a_library_swallows_still_ends_the_process():
+    program = """
+import signal, sys, threading
+from lingoscope_app.cli import cache, main
+
+class Swallower:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def run(_):
+    Swallower()
+    threading.Event().wait()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cache.run, main._PATIENCE_SECONDS = run, 0
+sys.exit(main.main(["cache"]))
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (130, "Stopped.\n")

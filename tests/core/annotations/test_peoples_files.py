@@ -154,3 +154,10 @@ def test_damage_gives_tiers_or_a_message(tmp_path_factory, format, at, cut, put)
         assert str(error).endswith(".")
     else:
         assert all(start <= end for tier in tiers for start, end, _ in tier.intervals)
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#REF!", "#N/A"])
+def test_spreadsheet_error_is_not_taken_for_a_comment(tmp_path, cell):
+    (tmp_path / "a.txt").write_text(f"# by Ann\n{cell}\t2\ten\n2\t3\tes\n")
+    with pytest.raises(AnnotationError, match="line 2 is not a label"):
+        read_tiers(tmp_path / "a.txt")

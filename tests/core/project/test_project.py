@@ -246,3 +246,13 @@ def test_models_get_names_of_their_own_and_go_through_the_trash(project):
     project.empty_trash()
     assert [model.name for model in project.models.all()] == ["Mine 2", "mine"]
     assert set(project.models.folder.iterdir()) == {first.path, second.path}
+
+
+@pytest.mark.parametrize("cell", ["recordings SET created", "speakers SET native_languages"])
+def test_damage_inside_a_cell_is_found_on_opening(tmp_path, samples, cell):
+    project = Project.create(tmp_path / "damaged")
+    project.recordings.add(samples / "english.flac", speaker_id=project.speakers.add("Ann").id, copy=False)
+    with closing(sqlite3.connect(project.folder / "project.sqlite")) as connection, connection:
+        connection.execute(f"UPDATE {cell} = '[2x'")
+    with pytest.raises(ProjectError, match="is damaged"):
+        Project.open(project.folder)

@@ -64,7 +64,8 @@ def hold_out(speech: Speech, features: Sequence[Features], seed: int) -> tuple[S
         if not held[-1]:
             frames = np.concatenate([take.frames for take in takes])
             cut = len(frames) - len(frames) // _FOLDS
-            fit[-1] = [replace(takes[0], frames=frames[:cut])]
+            # Both parts go by one example, so that `clips_right` does not take the end for an unheard clip.
+            fit[-1] = [replace(takes[-1], frames=frames[:cut])]
             held[-1] = [replace(takes[-1], frames=frames[cut:])]
     return fit, held
 
