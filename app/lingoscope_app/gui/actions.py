@@ -41,6 +41,8 @@ class Action:
     icon: str | None = None
     checked: bool | None = None
     section: str = ""
+    sheet_text: str | None = None
+    """For the shortcut sheet, where `text` makes no sense without its submenu. Empty leaves the row out."""
 
 
 class ActionTable(QObject):

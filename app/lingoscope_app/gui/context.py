@@ -11,7 +11,7 @@ from lingoscope_app.gui.actions import ActionTable
 from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.models import ModelLibrary
-from lingoscope_app.gui.widgets.dialogs import user_settings
+from lingoscope_app.gui.settings import stored_text, user_settings
 from lingoscope_app.gui.workspace import ClipRequest, Workspace
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class AppContext(QObject):
     models_changed = Signal()
     """Emit this after changing the project's models."""
 
+    encoder_installed = Signal()
     clip_requested = Signal(object)
 
     def __init__(self, window: "MainWindow") -> None:
@@ -54,15 +55,23 @@ class AppContext(QObject):
 
     def project_if_any(self) -> "Project | None":
         """Like `project`, but makes none."""
-        if self._project is None and (last := str(self.settings.value("project", ""))):
+        if self._project is None and (last := stored_text("project")):
             from lingoscope.project.project import Project
 
             try:
                 self._project = Project.open(last)
             except LingoscopeError as error:
                 self.settings.remove("project")
-                self.notify(str(error), "warning")
+                gone = f"The project {last} is no longer there."
+                cause = str(error) if Project.is_project(last) else gone
+                self.notify(f"{cause} The default project is open instead.", "warning")
         return self._project
+
+    def check_project(self) -> None:
+        """Raises `ProjectError` if the open project has gone since, as when its disk is unplugged."""
+        if project := self.project_if_any():
+            with project.snapshot():
+                pass
 
     def set_project(self, project: "Project") -> bool:
         """Open another project, unless a workspace is not ready to leave this one."""

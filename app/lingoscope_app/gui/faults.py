@@ -47,6 +47,7 @@ class FaultReporter:
                 self._box.setInformativeText(f"Your work is kept, and you can go on.{where}")
                 self._box.setDetailedText(details)
                 self._box.setStandardButtons(QMessageBox.StandardButton.Close)
+                self._box.setDefaultButton(QMessageBox.StandardButton.Close)
                 self._box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
                 self._box.open()
 

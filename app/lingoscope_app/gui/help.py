@@ -1,15 +1,21 @@
-"""The shortcut sheet and the About box."""
+"""The Help menu: the shortcut sheet, the cache and the About box."""
+
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from lingoscope.locations import cache_folder, data_folder
 from lingoscope.version import __version__
 from lingoscope_app.gui.actions import MENUS, ActionTable, key_text, plain_text
 from lingoscope_app.gui.theme import ICONS
 from lingoscope_app.gui.widgets.basics import Item, column, label, row
+from lingoscope_app.gui.widgets.forms import Sheet
 from lingoscope_app.gui.widgets.panels import scrolling
+
+if TYPE_CHECKING:
+    from lingoscope_app.gui.context import AppContext
 
 _POINTER = (
     ("Select a stretch", "Drag"),
@@ -27,8 +33,9 @@ _CREDITS = (
 def show_shortcuts(window: QWidget, actions: ActionTable) -> None:
     groups: dict[str, list[tuple[str, str]]] = {menu: [] for menu in MENUS}
     for entry, action in actions.available():
-        if key_text(action):
-            groups[entry.menu.partition("/")[0]].append((plain_text(action), key_text(action)))
+        if key_text(action) and entry.sheet_text != "":
+            text = entry.sheet_text or plain_text(action)
+            groups[entry.menu.partition("/")[0]].append((text, key_text(action)))
     groups["In the lanes"] = list(_POINTER)
     columns: list[list[Item]] = [[], [], []]
     for title, keys in groups.items():
@@ -41,26 +48,37 @@ def show_shortcuts(window: QWidget, actions: ActionTable) -> None:
     )
     area = scrolling(sheet)
     area.setMinimumSize(sheet.sizeHint().width() + 12, min(sheet.sizeHint().height(), 520))
-    _show(window, "Keyboard shortcuts", label("Keyboard shortcuts", "title"), area)
+    _show(window, "Keyboard shortcuts", area)
+
+
+def empty_cache(context: "AppContext") -> None:
+    def work(_: object) -> float:
+        from lingoscope import cache
+
+        before = cache.size()
+        cache.clear()
+        return max(before - cache.size(), 0) / 2**20
+
+    def tell(megabytes: float) -> None:
+        context.notify(f"Freed {megabytes:,.1f} MB. Projects, models and the download are not touched.")
+
+    context.jobs.start(work, title="Emptying the cache", cancellable=False, on_done=tell)
 
 
 def show_about(window: QWidget) -> None:
     logo = label()
     logo.setPixmap(QIcon(str(ICONS / "lingoscope.svg")).pixmap(56, 56))
-    name = column(label("Lingoscope", "title"), label(f"Version {__version__}", "muted"), spacing=2)
+    purpose = label("Tells which language is spoken in a recording, and shows why.")
+    name = column(None, purpose, label(f"Version {__version__}", "muted"), None, spacing=2)
     credit = label(_CREDITS, "small", wrap=True)
     credit.setMinimumWidth(440)
     folders = label(f"Your work: {data_folder()}\nCache: {cache_folder()}", "small", wrap=True)
     folders.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    purpose = label("Tells which language is spoken in a recording, and shows why.")
-    _show(window, "About Lingoscope", row(logo, name, None, spacing=14), purpose, credit, folders)
+    _show(window, "About Lingoscope", row(logo, name, None, spacing=14), credit, folders)
 
 
 def _show(window: QWidget, title: str, *items: Item) -> None:
-    dialog = QDialog(window)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    buttons.rejected.connect(dialog.reject)
-    dialog.setLayout(column(*items, buttons, spacing=14, margins=24))
+    dialog = Sheet(window, title)
+    dialog.body.addLayout(column(*items, spacing=14))
+    dialog.buttons.addButton(QDialogButtonBox.StandardButton.Close)
     dialog.open()

@@ -3,12 +3,14 @@
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from lingoscope.errors import LingoscopeError
 from lingoscope.methods.registry import BUILT_IN, load_model, model_path
 from lingoscope.progress import Monitor
-from lingoscope_app.gui.widgets.dialogs import stored_list
+from lingoscope_app.gui.settings import stored_list
 
 if TYPE_CHECKING:
     from lingoscope.methods.model import Model
@@ -34,8 +36,10 @@ class ModelLibrary:
 
     def choices(self) -> list[ModelChoice]:
         """The built-in models, the project's, and model files used lately."""
-        project = self._context.project_if_any()
-        kept = [(str(model.path), model.name) for model in project.models.all()] if project else []
+        kept = []
+        if project := self._context.project_if_any():
+            with suppress(LingoscopeError):  # with the project's disk unplugged, the others still work
+                kept = [(str(model.path), model.name) for model in project.models.all()]
         files = [(path, Path(path).stem) for path in self._files() if path not in dict(kept)]
         return [ModelChoice(key, key.title(), summary) for key, summary in BUILT_IN.items()] + [
             ModelChoice(path, name, path) for path, name in kept + files

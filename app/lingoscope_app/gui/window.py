@@ -19,9 +19,10 @@ from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenuBar, QSizePolicy, Q
 
 from lingoscope_app.gui.actions import MENUS, Action
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.help import show_about, show_shortcuts
+from lingoscope_app.gui.help import empty_cache, show_about, show_shortcuts
 from lingoscope_app.gui.project.commands import ProjectButton
 from lingoscope_app.gui.record.capture.recovery import RecoveryBanner
+from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.theme import ICONS, MODES, theme
 from lingoscope_app.gui.widgets.basics import column, label, row
 from lingoscope_app.gui.widgets.choosers import Segmented
@@ -39,7 +40,7 @@ class MainWindow(QMainWindow):
     def __init__(self, first: str = "identify") -> None:
         super().__init__()
         self.context = AppContext(self)
-        theme().set_mode(str(self.context.settings.value("theme", "system")))
+        theme().set_mode(stored_text("theme", "system"))
         self.setWindowTitle("Lingoscope")
         self.setWindowIcon(QIcon(str(ICONS / "lingoscope.svg")))
         self.setAcceptDrops(True)
@@ -65,6 +66,8 @@ class MainWindow(QMainWindow):
     def show_workspace(self, name: str) -> Workspace:
         try:
             if name not in self.workspaces:
+                if name != "identify":  # which alone needs no project
+                    self.context.check_project()
                 module = import_module(f"lingoscope_app.gui.{name}.workspace")
                 self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.context)
                 self._pages.addWidget(self.workspaces[name])
@@ -168,6 +171,7 @@ class MainWindow(QMainWindow):
         rows += [
             Action("quit", "File", "Quit", self.close, (key.Quit, "Ctrl+Q"), section="quit"),
             Action("shortcuts", "Help", "Keyboard shortcuts", sheet, ("F1", "Ctrl+/")),
+            Action("empty_cache", "Help", "Empty the cache", partial(empty_cache, self.context)),
             Action("about", "Help", "About Lingoscope", partial(show_about, self)),
         ]
         made = self.context.actions.add(rows, self)

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox, QWidget
 
+from lingoscope import cache
 from lingoscope.errors import LingoscopeError
 from lingoscope_app.gui.faults import FaultReporter, log_path
 from lingoscope_app.gui.theme import theme
@@ -96,7 +97,7 @@ def test_languages_shown_together_differ_and_usual_ones_keep_their_colour(window
 
 
 def test_the_shortcut_sheet_and_about_open(full_window):
-    for name, expected in (("shortcuts", {"Play or pause", "Space"}), ("about", {"Lingoscope"})):
+    for name, expected in (("shortcuts", {"Play or pause", "Space"}), ("about", {"About Lingoscope"})):
         full_window.context.actions[name].trigger()
         dialog = next(dialog for dialog in full_window.findChildren(QDialog) if dialog.isVisible())
         assert expected <= {label.text() for label in dialog.findChildren(QLabel)}
@@ -132,3 +133,29 @@ def test_jobs_report_users_errors_as_notices_and_drop_superseded_results(window,
     assert got == ["new"]
     assert window.notice.history == [("danger", "<b>a.wav</b> is empty.")]
     assert window.notice.text.textFormat() == Qt.PlainText
+
+
+def test_the_cache_can_be_emptied(window, settle, tmp_path):
+    save(tmp_path / "tone.wav", tone(1, 440))
+    window.open_paths([tmp_path])
+    settle(window)
+    assert cache.size() > 0
+    window.context.actions["empty_cache"].trigger()
+    settle(window)
+    assert cache.size() == 0
+    assert "Freed" in window.notice.history[-1][1]
+
+
+def test_a_built_in_error_in_an_event_handler_does_not_crash_the_process():
+    script = """
+from PySide6.QtWidgets import QApplication
+from lingoscope_app.gui.widgets.panels import Glyph
+application, glyph = QApplication([]), Glyph("info")
+glyph.width = lambda: 1 // 0
+try:
+    glyph.grab()
+except ZeroDivisionError:
+    print("raised")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=150)
+    assert (ended.returncode, ended.stdout) == (0, "raised\n")

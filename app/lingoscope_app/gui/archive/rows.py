@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
 from lingoscope.archive.export import shares_text
 from lingoscope.archive.filters import STATES
@@ -19,9 +19,12 @@ from lingoscope.languages import display_name
 from lingoscope.tables import printable
 from lingoscope.wording import clock, confidence_text
 from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.items import (
+    LEFT,
+    ROOT,
+    Index,
+)
 
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _STATUS_WORDS = {"no_speech": "No speech", "error": "Cannot be read"}
 _name = cache(display_name)
 
@@ -138,10 +141,10 @@ class ArchiveRows(QAbstractTableModel):
             self.shown = rows
             self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.shown)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(COLUMNS)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
@@ -155,5 +158,5 @@ class ArchiveRows(QAbstractTableModel):
             column, descending = self.order
             return COLUMNS[section].title + (" ↓" if descending else " ↑") * (section == column)
         if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            return LEFT
         return None

@@ -17,6 +17,7 @@ from lingoscope.files import write_file
 from lingoscope.locations import data_folder
 from lingoscope_app.gui.archive.rows import ArchiveRows, Row
 from lingoscope_app.gui.jobs import Job, JobMonitor
+from lingoscope_app.gui.settings import stored_text
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -64,7 +65,7 @@ class ArchiveRun(QObject):
     @property
     def last_title(self) -> str:
         """The name of the archive that `reopen` would bring back, if any."""
-        return str(self._context.settings.value(_LAST_TITLE, "")) if _list_file().is_file() else ""
+        return stored_text(_LAST_TITLE) if _list_file().is_file() else ""
 
     def choose(self, identifier: Identifier) -> None:
         """Paths may be dropped before the choice of model is known, and wait for it."""

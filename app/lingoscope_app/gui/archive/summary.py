@@ -7,6 +7,9 @@ from lingoscope.languages import display_name
 from lingoscope_app.gui.archive.rows import ArchiveRows
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import swatch
+from lingoscope_app.gui.widgets.items import (
+    RIGHT,
+)
 
 _STATES = {
     "mixed": ("Mixed", "split"),
@@ -51,7 +54,7 @@ class Summary(QTreeWidget):
                 item.setIcon(0, theme().icon(icon) if icon else swatch(label))
                 item.setData(0, _FILTER, wanted)
                 item.setData(1, _FILTER, _look(label))
-                item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                item.setTextAlignment(1, RIGHT)
                 item.setForeground(1, theme().colors.muted)
             item.setText(1, f"{count:,}")
             if wanted.casefold() == typed.strip().casefold():

@@ -1,7 +1,7 @@
 """The archive's table: its look, and a selection that follows rows when they move."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from lingoscope.decision.result import Result
@@ -18,6 +18,12 @@ from lingoscope_app.gui.archive.rows import (
     cell_text,
 )
 from lingoscope_app.gui.theme import faded, font, theme
+from lingoscope_app.gui.widgets.items import (
+    LEFT,
+    RIGHT,
+    draw_dot,
+    draw_text,
+)
 
 _ROW_HEIGHT = 30
 _WIDTHS = {FILE: 240, LANGUAGE: 150, CONFIDENCE: 104, SHARES: 256, LENGTH: 80}
@@ -145,38 +151,26 @@ def _paint_cell(painter: QPainter, box: QRect, row: Row, column: int) -> None:
     color = colors.text if column in (FILE, LANGUAGE, CONFIDENCE) else colors.muted
     if column == LANGUAGE:
         if result and result.language:
-            _paint_dot(
-                painter, box, theme().language_color(result.language), hollow=result.status == "unsure"
+            draw_dot(
+                painter,
+                box.left() + 0.5,
+                box.center().y() + 1,
+                result.language,
+                hollow=result.status == "unsure",
             )
         else:
             color = colors.danger if result and result.error else colors.muted if result else colors.faint
         box.adjust(17, 0, 0, 0)
         if result and result.status == "unsure":
             after = painter.fontMetrics().horizontalAdvance(text) + 6
-            _paint_text(painter, box.adjusted(after, 0, 0, 0), "unsure", colors.warning, column)
+            draw_text(painter, box.adjusted(after, 0, 0, 0), "unsure", colors.warning)
     elif COLUMNS[column].numeric:
         box.adjust(0, 0, -_SORT_ARROW, 0)
     elif column == SHARES and result and result.shares:
         _paint_shares(painter, box, result)
         box.adjust(_BAR_WIDTH + 10, 0, 0, 0)
         color = colors.text if len(result.shares) > 1 else colors.muted
-    _paint_text(painter, box, text, color, column)
-
-
-def _paint_text(painter: QPainter, box: QRect, text: str, color: QColor, column: int) -> None:
-    if text and box.width() > 0:
-        mode = Qt.TextElideMode.ElideMiddle if column == FILE else Qt.TextElideMode.ElideRight
-        side = Qt.AlignmentFlag.AlignRight if COLUMNS[column].numeric else Qt.AlignmentFlag.AlignLeft
-        painter.setPen(color)
-        line = painter.fontMetrics().elidedText(text, mode, box.width())
-        painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, line)
-
-
-def _paint_dot(painter: QPainter, box: QRect, color: QColor, *, hollow: bool) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(color)
-    painter.setBrush(Qt.BrushStyle.NoBrush if hollow else color)
-    painter.drawEllipse(QRectF(box.left() + 0.5, box.center().y() - 3, 8, 8))
+    draw_text(painter, box, text, color, RIGHT if COLUMNS[column].numeric else LEFT, keep_end=column == FILE)
 
 
 def _paint_shares(painter: QPainter, box: QRect, result: Result) -> None:

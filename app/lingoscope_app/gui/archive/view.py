@@ -21,9 +21,9 @@ from lingoscope_app.gui.archive.run import ArchiveRun, Identifier
 from lingoscope_app.gui.archive.summary import Summary
 from lingoscope_app.gui.archive.table import ArchiveTable
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.train.queue import seconds_left, time_left_text
+from lingoscope_app.gui.time_left import seconds_left, time_left_text
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, literal, row
+from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, literal, reword, row
 from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.panels import Banner, EmptyState, Frame, Panel
 
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
 
 _REFRESH_MS = 400
 _COMMANDS = {
-    "archive-add": ("add", " Add {:,} to project"),
-    "archive-copy": ("copy", " Copy {:,} by language…"),
-    "archive-export": ("export", " Export {:,}…"),
+    "archive-add": ("add", "Add {:,} to project"),
+    "archive-copy": ("copy", "Copy {:,} by language…"),
+    "archive-export": ("export", "Export {:,}…"),
 }
 _INVITATION = "Drop a folder here. Each recording in it gets a row to sort, filter, export or copy."
 
@@ -183,11 +183,9 @@ class ArchiveView(QStackedWidget):
         self._choose.setVisible(not run.listing)
         self._cancel.setVisible(run.listing)
         self.reopen_button.setVisible(bool(last) and not run.listing)
-        self.reopen_button.setText(f" Go on with {literal(printable(last))[:40]}")
+        reword(self.reopen_button, f"Go on with {literal(printable(last))[:40]}")
         self._title.setText(printable(run.title))
-        self.run_button.setText(" Stop" if run.running else " Resume")
-        self.run_button.setAccessibleName(self.run_button.text().strip())
-        theme().set_icon(self.run_button, "stop" if run.running else "play")
+        reword(self.run_button, *(("Stop", "stop") if run.running else ("Resume", "play")))
         page = self._page if self.rows.rows else self.empty
         if page is not self.currentWidget():
             self.setCurrentWidget(page)
@@ -267,4 +265,4 @@ class ArchiveView(QStackedWidget):
             self.scope.set_value("selected" if count > 1 else "shown")
         in_scope = count if self.scope.value == "selected" else len(self.rows.shown)
         for name, (_, text) in _COMMANDS.items():
-            self._buttons[name].setText(text.format(in_scope))
+            reword(self._buttons[name], text.format(in_scope))

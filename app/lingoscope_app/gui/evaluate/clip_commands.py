@@ -17,7 +17,7 @@ from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
 from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
-from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.widgets.basics import reword
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -86,8 +86,7 @@ class ClipCommands(QObject):
             self._start(self._panel.list.clips.outcome(row))
 
     def _follow_player(self) -> None:
-        self._panel.play_button.setText(" Stop" if self._playing else " Play")
-        theme().set_icon(self._panel.play_button, "stop" if self._playing else "play")
+        reword(self._panel.play_button, *(("Stop", "stop") if self._playing else ("Play", "play")))
 
     def _correct(self, language: str) -> None:
         outcomes = [

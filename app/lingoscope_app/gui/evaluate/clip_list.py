@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -10,13 +10,17 @@ from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome, stretch_text
 from lingoscope.tables import printable
 from lingoscope.wording import confidence_text
-from lingoscope_app.gui.evaluate.table_view import Index
 from lingoscope_app.gui.theme import font, theme
 from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.items import (
+    LEFT,
+    RIGHT,
+    ROOT,
+    Index,
+    draw_dot,
+    draw_text,
+)
 
-_ROOT = QModelIndex()
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _BATCH = 200
 
 
@@ -34,7 +38,7 @@ class ClipModel(QAbstractListModel):
         self._rows = min(len(selection.clips), row + _BATCH) if selection else 0
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows
 
     def canFetchMore(self, parent: Index) -> bool:
@@ -43,7 +47,7 @@ class ClipModel(QAbstractListModel):
     def fetchMore(self, parent: Index) -> None:
         if self.selection and self.canFetchMore(parent):
             rows = min(len(self.selection.clips), self._rows + _BATCH)
-            self.beginInsertRows(_ROOT, self._rows, rows - 1)
+            self.beginInsertRows(ROOT, self._rows, rows - 1)
             self._rows = rows
             self.endInsertRows()
 
@@ -106,27 +110,23 @@ class _Row(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(12))
         metrics = QFontMetrics(font(12))
-        painter.setPen(colors.text)
-        name = metrics.elidedText(
-            self._clips.name(index.row()), Qt.TextElideMode.ElideMiddle, int(top.width()) - 44
+        draw_text(
+            painter, top.adjusted(0, 0, -44, 0), self._clips.name(index.row()), colors.text, keep_end=True
         )
-        painter.drawText(top, _LEFT, name)
         painter.setPen(colors.muted)
-        painter.drawText(top, _RIGHT, confidence_text(confidence) if guess else "")
+        painter.drawText(top, RIGHT, confidence_text(confidence) if guess else "")
         if outcome.given != outcome.clip.language:
             painter.setPen(colors.accent)
-            painter.drawText(bottom, _RIGHT, "corrected")
+            painter.drawText(bottom, RIGHT, "corrected")
             bottom.setRight(bottom.right() - 60)
         room = int(bottom.width() / 2) - 22
         for label, tail in ((truth, ""),) if guess == truth else ((truth, "  →  "), (guess, "")):
             if label:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(theme().language_color(label))
-                painter.drawEllipse(QRectF(bottom.left(), bottom.center().y() - 4, 8, 8))
+                draw_dot(painter, bottom.left(), bottom.center().y(), label)
                 bottom.setLeft(bottom.left() + 13)
             text = metrics.elidedText(printable(name_of(label)), Qt.TextElideMode.ElideRight, room) + tail
             painter.setPen(colors.muted)
-            painter.drawText(bottom, _LEFT, text)
+            painter.drawText(bottom, LEFT, text)
             bottom.setLeft(bottom.left() + metrics.horizontalAdvance(text))
         painter.restore()
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QCompleter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome
 from lingoscope.evaluation.tables import Table
-from lingoscope.languages import display_name, known_languages
+from lingoscope.languages import display_name
 from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.clip_list import ClipList
 from lingoscope_app.gui.evaluate.sheet import Page
 from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, TableView
-from lingoscope_app.gui.widgets.basics import ElidedLabel, button, label, row, tooltip
+from lingoscope_app.gui.widgets.basics import ElidedLabel, button, enable, label, reword, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.languages import language_completer
 from lingoscope_app.gui.widgets.panels import Panel
 
 _PAIRS_IN_VIEW = 6
@@ -51,12 +52,8 @@ class ClipsPanel(Panel):
         self.language.setEditable(True)
         self.language.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.language.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.language.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.language.setCompleter(
-            QCompleter(
-                sorted(known_languages().values()), self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive
-            )
-        )
+        self.language.fit_letters()
+        self.language.setCompleter(language_completer(self))
         self.correct_button = button("Correct label", self._correct)
         heading, correcting = row(self.title, self.count), row(self.language, self.correct_button)
         heading.setStretch(0, 1)
@@ -88,7 +85,7 @@ class ClipsPanel(Panel):
         self.pairs.setFixedHeight(ROW_HEIGHT * min(len(rows), _PAIRS_IN_VIEW) + 2)
         self.pairs.setVisible(bool(rows))
         self._no_pairs.setVisible(not rows)
-        self.suspects_button.setText(f" Likely wrong labels ({len(page.suspects.clips):,})")
+        reword(self.suspects_button, f"Likely wrong labels ({len(page.suspects.clips):,})")
         self.suspects_button.setEnabled(bool(len(page.suspects.clips)))
         self.language.clear()
         self.language.addItems(sorted(map(display_name, page.evaluation.labels)))
@@ -131,8 +128,3 @@ class ClipsPanel(Panel):
         labels = self.selection.evaluation.labels if self.selection else ()
         self.correction_asked.emit(next((one for one in labels if display_name(one) == typed), typed))
         self.list.setFocus()
-
-
-def enable(enabled: bool, *controls: QWidget | QAction) -> None:
-    for control in controls:
-        control.setEnabled(enabled)

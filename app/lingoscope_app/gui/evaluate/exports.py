@@ -45,6 +45,7 @@ class Exports:
                 run,
                 "Ctrl+E" if name == "report" else (),
                 section="export",
+                sheet_text="Export the report",
             )
             for name, text, run in rows
         ]

@@ -53,9 +53,7 @@ class ModelList(QWidget):
         self._fill()
 
     def add_file(self) -> None:
-        if path := dialogs.choose_file(
-            self, "Choose a model", "Lingoscope models (*.lingomodel);;All files (*)"
-        ):
+        if path := dialogs.choose_file(self, "Choose a model", dialogs.MODEL_FILTER):
             self.tick([*self._ticked, str(path)])
 
     def offer_methods(self, offered: bool) -> None:

@@ -1,7 +1,7 @@
 """The middle of the workspace: the headline figures, and a tab for each way of looking at a study."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHeaderView, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QTabWidget, QWidget
 
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
@@ -34,8 +34,7 @@ class Results(Frame):
         self.sheet: Sheet | None = None
         self._pair = 0
         self.model = Choice("Model shown")
-        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.model.setMinimumContentsLength(11)
+        self.model.fit_letters(11)
         self.accuracy, self._interval = label(role="figure"), ElidedLabel(role="small")
         self._headlines = {name: label(role="heading") for name in _HEADLINES}
         self._more = button("All notes", lambda: self.tabs.setCurrentWidget(self._notes_tab), kind="flat")

@@ -1,12 +1,13 @@
 """The left sidebar: what to evaluate, and on what."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus
 from lingoscope.evaluation.contenders import Recipe, needs_cross_validation, shared_languages
@@ -15,9 +16,11 @@ from lingoscope.progress import Monitor
 from lingoscope.training.corpora import open_corpus
 from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.model_list import ModelList
-from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, set_role, tooltip
-from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser, Segmented
+from lingoscope_app.gui.settings import stored_text
+from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, set_role
+from lingoscope_app.gui.widgets.choosers import Choice, Segmented
+from lingoscope_app.gui.widgets.corpus_chooser import CorpusChooser
+from lingoscope_app.gui.widgets.languages import LanguageChooser
 from lingoscope_app.gui.widgets.panels import JobProgress, Panel, scrolling
 
 if TYPE_CHECKING:
@@ -52,8 +55,7 @@ class Setup(Panel):
 
     def __init__(self, context: "AppContext") -> None:
         self._context = context
-        self.corpus = Choice("Corpus")
-        self.corpus.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.corpus = CorpusChooser(context)
         self.summary = label(role="small", wrap=True)
         self.plan = Segmented("How to test", {"split": "As trained", "folds": "Cross-validate"})
         self.plan.buttons["split"].setToolTip("Test the models as they are")
@@ -61,7 +63,7 @@ class Setup(Panel):
             "Train each method afresh, holding out speakers, or else whole takes"
         )
         self.split = Choice("Rows of the corpus")
-        self.split.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.split.fit_letters()
         self.split.setPlaceholderText("No clips")
         self.folds = QSpinBox(minimum=2, maximum=MAX_FOLDS, value=5, suffix=" folds")
         self.folds.setAccessibleName("Folds")
@@ -74,7 +76,7 @@ class Setup(Panel):
         self.training.setAccessibleName(self.training.text())
         self.training.setChecked(True)
         self.run_button = button("Evaluate", icon="matrix", kind="primary")
-        self.progress = JobProgress()
+        self.progress = JobProgress(stacked=True)
         rows, languages = (
             row(self.split, self.folds, spacing=6),
             row(self.languages, self.shared_button, spacing=6),
@@ -98,12 +100,12 @@ class Setup(Panel):
         self._path: Path | None = None
         self._contents: _Contents | None = None
         self._to_suit: Sequence[str] = ()
-        self.corpus.activated.connect(self._pick_corpus)
+        self.corpus.chosen.connect(self.set_corpus)
         self.plan.changed.connect(self._follow_plan)
         self.models.changed.connect(self.changed)
         self._follow_plan()
-        last = str(context.settings.value(_SETTING, ""))
-        self.set_corpus(Path(last) if last and Path(last).exists() else None)
+        last = stored_text(_SETTING)
+        self.set_corpus(Path(last) if os.path.exists(last) else None)  # noqa: PTH110 - it never raises
 
     @property
     def request(self) -> Request | None:
@@ -128,12 +130,7 @@ class Setup(Panel):
     def set_corpus(self, path: Path | None, to_suit: Sequence[str] = ()) -> None:
         self._path, self._contents = path, None
         self._context.settings.setValue(_SETTING, str(path or ""))
-        self.corpus.clear()
-        options = {"project": "This project"} | ({"path": path.name} if path else {})
-        for key, text in (options | {"folder": "Corpus folder…", "manifest": "Manifest…"}).items():
-            self.corpus.addItem(text, key)
-        self.corpus.setCurrentIndex(bool(path))
-        self.corpus.setToolTip(tooltip(str(path or "")))
+        self.corpus.show_path(path)
         self.split.clear()
         self._say("Reading…")
         self._to_suit = to_suit
@@ -160,13 +157,6 @@ class Setup(Panel):
         if not self._path:
             self.read_corpus()
 
-    def choose_folder(self) -> None:
-        self.set_corpus(dialogs.choose_folder(self, "Choose a corpus") or self._path)
-
-    def choose_manifest(self) -> None:
-        filters = "Manifests (*.csv *.tsv *.txt);;All files (*)"
-        self.set_corpus(dialogs.choose_file(self, "Choose a manifest", filters) or self._path)
-
     def set_plan(self, plan: str) -> None:
         self.plan.set_value(plan)
         self._follow_plan()
@@ -176,14 +166,6 @@ class Setup(Panel):
             files = [model for model in request.models.values() if isinstance(model, str)]
             self.languages.set_chosen(shared_languages(self._contents.languages, files))
 
-    def _pick_corpus(self) -> None:
-        choose = {
-            "project": lambda: self.set_corpus(None),
-            "folder": self.choose_folder,
-            "manifest": self.choose_manifest,
-        }
-        choose.get(self.corpus.currentData(), self.read_corpus)()
-
     def _say(self, text: str, role: str = "small") -> None:
         self.summary.setText(text)
         set_role(self.summary, role)
@@ -191,6 +173,7 @@ class Setup(Panel):
 
     def _show_contents(self, contents: _Contents) -> None:
         self._contents = contents if contents.languages else None
+        self.corpus.remember()
         self.languages.set_available(contents.languages)
         self._fill_splits(self.split.currentData())
         self._say(contents.summary)
@@ -211,9 +194,7 @@ class Setup(Panel):
             self.split.addItem(
                 f"{'All rows' if name == EVERY_SPLIT else name.capitalize() + ' split'} ({clips:,})", name
             )
-        self.split.setCurrentIndex(
-            max(self.split.findData(wanted or ("train" if self.plan.value == "folds" else "test")), 0)
-        )
+        self.split.show_value(wanted or ("train" if self.plan.value == "folds" else "test"))
         self.split.setEnabled(self.split.count() > 1)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -16,10 +16,14 @@ from lingoscope.evaluation.tables import Figure, Table, shown
 from lingoscope.tables import printable
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.items import (
+    LEFT,
+    RIGHT,
+    ROOT,
+    Index,
+)
 
-Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 26
-_ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 
 
@@ -36,10 +40,10 @@ class _Model(QAbstractTableModel):
         self.textual = [table.is_text(column) for column in range(len(table.headings))]
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.order)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.textual)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
@@ -69,8 +73,7 @@ class _Model(QAbstractTableModel):
             self.endResetModel()
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignLeft if self.textual[column] else Qt.AlignmentFlag.AlignRight
-        return side | Qt.AlignmentFlag.AlignVCenter
+        return LEFT if self.textual[column] else RIGHT
 
 
 class ShareBars(QStyledItemDelegate):

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShowEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from lingoscope.evaluation import storage
 from lingoscope.evaluation.corrections import Corrections, up_to_date
@@ -14,14 +14,21 @@ from lingoscope.methods.model_file import SUFFIX
 from lingoscope.progress import Monitor
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.evaluate.clip_commands import ClipCommands
-from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel, enable
+from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.evaluate.exports import Exports
 from lingoscope_app.gui.evaluate.inspector import Inspector
 from lingoscope_app.gui.evaluate.matrix_page import ZOOM_STEP
 from lingoscope_app.gui.evaluate.results import Results
 from lingoscope_app.gui.evaluate.setup import Request, Setup
 from lingoscope_app.gui.evaluate.sheet import Sheet, make_sheet
-from lingoscope_app.gui.widgets.basics import action_button, button, column, row
+from lingoscope_app.gui.widgets.basics import (
+    action_button,
+    button,
+    column,
+    enable,
+    menu_button,
+    row,
+)
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, Toolbar
 from lingoscope_app.gui.workspace import Workspace
@@ -49,8 +56,10 @@ class EvaluateWorkspace(Workspace):
         self.commands = ClipCommands(context, self.clips)
         self.inspector = Inspector(self.results, self.clips)
         self.saved = Choice("Saved results")
-        self._export_button = button("Export", icon="export", kind="menu")
-        self._choose = button("Choose a corpus…", self.setup.choose_folder, icon="folder")
+        self._export_button = menu_button("Export", "export", self._exports.values())
+        self._choose = button(
+            "Choose a corpus…", self.setup.corpus.choose_folder, icon="folder", kind="primary"
+        )
         self._empty = EmptyState("matrix", *_NOTHING_YET, self._choose)
         self._pages = QStackedWidget()
         self._running = self._opening = self._stale = False
@@ -73,7 +82,7 @@ class EvaluateWorkspace(Workspace):
             self._install(request, [key for key in request.models.values() if isinstance(key, str)])
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
-        if all(path.suffix == SUFFIX for path in paths):
+        if all(path.suffix.lower() == SUFFIX for path in paths):
             self.setup.models.tick(map(str, paths))
         elif len(paths) == 1 and (
             paths[0].is_dir() or paths[0].suffix.lower() in (".csv", ".tsv", ".txt", ".scp")
@@ -94,17 +103,7 @@ class EvaluateWorkspace(Workspace):
             return lambda: self.results.shown_matrix.view.zoom(factor)
 
         return [
-            Action(
-                "open-corpus",
-                "File",
-                "Open corpus folder…",
-                setup.choose_folder,
-                "Ctrl+Shift+O",
-                section="open",
-            ),
-            Action(
-                "open-manifest", "File", "Open manifest…", setup.choose_manifest, key.Open, section="open"
-            ),
+            *setup.corpus.action_rows(),
             Action(
                 "delete-result", "File", "Delete this result", self._delete, icon="trash", section="export"
             ),
@@ -127,11 +126,9 @@ class EvaluateWorkspace(Workspace):
         ]
 
     def _lay_out(self) -> None:
-        self.saved.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.saved.fit_letters()
         self.saved.setPlaceholderText("Results are kept here")
-        menu = QMenu(self._export_button)
-        menu.addActions(list(self._exports.values()))
-        self._export_button.setMenu(menu)
+
         toolbar = Toolbar(self.saved, action_button(self._actions["delete-result"]), self._export_button)
         toolbar.body.setStretch(0, 1)
         empty = Frame("surface")
@@ -148,7 +145,7 @@ class EvaluateWorkspace(Workspace):
         enable(self.saved.count() > 0, self.saved, self._actions["delete-result"])
         self._actions["undo-correction"].setEnabled(bool(self.commands.history))
         self.clips.setVisible(shown)
-        self._choose.setVisible(not (self._running or self._opening))
+        self._choose.setVisible(not (ready or self._running or self._opening))
         self._empty.set_text(*(_WORKING if self._running else _OPENING if self._opening else _NOTHING_YET))
 
     def _stop(self) -> None:

@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QWidget
 from lingoscope.languages import display_name
 from lingoscope.wording import confidence_text
 from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.widgets.items import (
+    RIGHT,
+    draw_text,
+)
 
 _VALUE_WIDTH = 46
 
@@ -40,13 +44,9 @@ class _Figures(QWidget):
         language, value = self.rows[number]
         line = QRectF(left, self.top + number * self.row_height, self.width() - left, 18)
         painter.setFont(font(13, 500 if strong else 400))
-        painter.setPen(theme().colors.text if strong else theme().colors.muted)
-        room = int(line.width()) - _VALUE_WIDTH
-        name = painter.fontMetrics().elidedText(display_name(language), Qt.TextElideMode.ElideRight, room)
-        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, name)
-        painter.drawText(
-            line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, confidence_text(value)
-        )
+        ink = theme().colors.text if strong else theme().colors.muted
+        draw_text(painter, line.adjusted(0, 0, -_VALUE_WIDTH, 0), display_name(language), ink)
+        draw_text(painter, line, confidence_text(value), ink, RIGHT)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme().language_color(language))
 

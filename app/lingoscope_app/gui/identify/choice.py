@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from lingoscope.methods.neural.encoders import missing_encoders
 from lingoscope.methods.registry import model_path
+from lingoscope_app.gui.settings import stored_list, stored_text
 from lingoscope_app.gui.widgets.basics import column, label, row
-from lingoscope_app.gui.widgets.choosers import LanguageChooser, ModelChooser
-from lingoscope_app.gui.widgets.dialogs import stored_list
+from lingoscope_app.gui.widgets.choosers import ModelChooser
+from lingoscope_app.gui.widgets.languages import LanguageChooser
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -45,9 +46,10 @@ class ListenerChoice(QWidget):
         self.languages.setMinimumWidth(130)
         items = (label("Model", "small"), self.models, 4, label("Among", "small"), self.languages)
         self.setLayout(column(*items, spacing=4) if stacked else row(*items))
-        self.models.set_key(str(context.settings.value(f"{name}/model", "fast")))
+        self.models.set_key(stored_text(f"{name}/model", "fast"))
         self.languages.set_chosen(stored_list(f"{name}/languages"))
         self.models.changed.connect(self.look_again)
+        context.encoder_installed.connect(self.look_again)
         self.languages.changed.connect(self._note_candidates)
         self.look_again()
 

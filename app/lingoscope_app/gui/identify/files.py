@@ -2,15 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from lingoscope.decision.result import Result
 from lingoscope_app.gui.identify.wording import headline
+from lingoscope_app.gui.settings import stored_list, user_settings
 from lingoscope_app.gui.theme import font, mixed, theme
 from lingoscope_app.gui.widgets.basics import tooltip
-from lingoscope_app.gui.widgets.dialogs import stored_list, user_settings
+from lingoscope_app.gui.widgets.items import (
+    Index,
+    draw_dot,
+    draw_text,
+)
 from lingoscope_resources import RESOURCES
 
 SAMPLES = {
@@ -19,7 +24,6 @@ SAMPLES = {
 }
 _MOST_RECENT = 20
 _PATH, _DETAIL, _LANGUAGES = (Qt.ItemDataRole.UserRole + offset for offset in range(3))
-Index = QModelIndex | QPersistentModelIndex
 
 
 class FileList(QListWidget):
@@ -121,13 +125,10 @@ class _Rows(QStyledItemDelegate):
                 (index.data(_DETAIL), font(11), colors.muted, rect.top() + 21),
             ]
         for language in reversed(index.data(_LANGUAGES) or []):
-            painter.setBrush(theme().language_color(language))
-            painter.drawEllipse(QRectF(rect.right() - 16, rect.center().y() - 4, 8, 8))
+            draw_dot(painter, rect.right() - 16, rect.center().y(), language)
             rect.setRight(rect.right() - 11)
         for text, typeface, ink, top in lines:
             line = QRectF(rect.left() + 8, top, rect.width() - 16, 18)
             painter.setFont(typeface)
-            painter.setPen(ink)
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(line.width()))
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
+            draw_text(painter, line, text, ink, keep_end=True)
         painter.restore()

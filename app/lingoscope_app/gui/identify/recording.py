@@ -37,7 +37,6 @@ class RecordingView(QWidget):
     """`findings` has changed."""
 
     unreadable = Signal(str)
-    installed = Signal()
 
     def __init__(self, context: "AppContext") -> None:
         super().__init__()
@@ -69,7 +68,7 @@ class RecordingView(QWidget):
         self.retry_button = button("Listen again", self._judge, icon="refresh")
         self.verdict.body.addWidget(self.retry_button)
         self.installer = Installer(context)
-        self.installer.installed.connect(self.installed)
+
         self._install_card, self._warning = Card("", self.installer), Banner()
         self._hint = label(
             "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from lingoscope.decision.result import Result
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.identify.choice import ListenerChoice
-from lingoscope_app.gui.identify.export import FORMAT_TITLES, add_as_tier, export_timeline
+from lingoscope_app.gui.identify.export import add_as_tier, export_timeline
 from lingoscope_app.gui.identify.files import SAMPLES, FileList
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.axis import length_text
+from lingoscope_app.gui.project.commands import AS_TIER, LABEL_FORMATS
+from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import (
     ElidedLabel,
@@ -24,6 +26,7 @@ from lingoscope_app.gui.widgets.basics import (
     button,
     column,
     literal,
+    menu_button,
     row,
     tooltip,
 )
@@ -64,6 +67,7 @@ class IdentifyWorkspace(Workspace):
             button("Try a sample", partial(self.open_clip, ClipRequest(next(iter(SAMPLES)))), icon="sparkle"),
         )
         self.pages = QStackedWidget()
+        self.pages.setProperty("role", "surface")
         self.pages.addWidget(self.welcome)
         self.sidebar = Panel("left", button("Open…", self._ask_for_files, icon="add"), self.files)
         self.sidebar.body.setContentsMargins(8, 12, 8, 8)
@@ -87,7 +91,7 @@ class IdentifyWorkspace(Workspace):
             view.set_listener(self.choice.listener)
             view.judged.connect(self._note_result)
             view.unreadable.connect(self._show_unreadable)
-            view.installed.connect(self.choice.look_again)
+
             view.stack.opened.connect(self._describe)
             view.stack.opened.connect(lambda: self.files.show_open(view.path, remember=self._remember))
             view.stack.loaded.connect(self._describe)
@@ -153,10 +157,8 @@ class IdentifyWorkspace(Workspace):
         self.page_switch = Segmented("View", {"recording": "Recording", "archive": "Archive"})
         self.page_switch.changed.connect(self._show_page)
         self.title, self.details = ElidedLabel(role="heading"), ElidedLabel(role="small")
-        self.export_button = button("Export", icon="export", kind="menu")
-        menu = QMenu(self.export_button)
-        menu.addActions([action for name, action in self.commands.items() if name.startswith("export_")])
-        self.export_button.setMenu(menu)
+        exports = [action for name, action in self.commands.items() if name.startswith("export_")]
+        self.export_button = menu_button("Export", "export", exports)
         sidebar = action_button(self.commands["sidebar"])
         return Toolbar(
             sidebar, self.page_switch, 8, self.title, self.details, None, self.choice, 6, self.export_button
@@ -165,7 +167,7 @@ class IdentifyWorkspace(Workspace):
     def _rows(self) -> list[Action]:
         key, opening = QKeySequence.StandardKey, partial(Action, section="open")
         saving = partial(Action, menu="File/Export the timeline", section="export")
-        listed = self.context.settings.value("identify/sidebar", "shown") == "shown"
+        listed = stored_text("identify/sidebar") != "hidden"
         return [
             opening("open", "File", "Open recordings…", self._ask_for_files, key.Open),
             opening("open_folder", "File", "Open a folder…", self._ask_for_folder, "Ctrl+Shift+O"),
@@ -175,12 +177,10 @@ class IdentifyWorkspace(Workspace):
             ),
             Action("close", "File", "Close the recording", self._close, key.Close, section="export"),
             *(
-                saving(f"export_{format}", text=f"{title}…", run=partial(self._export, format))
-                for format, title in FORMAT_TITLES.items()
+                saving(f"export_{format}", text=title, run=partial(self._export, format))
+                for format, title in {**LABEL_FORMATS, "json": "JSON…"}.items()
             ),
-            saving(
-                "export_tier", text="As a tier of a TextGrid or ELAN file…", run=partial(self._export, None)
-            ),
+            saving("export_tier", text=AS_TIER, run=partial(self._export, None)),
             Action("sidebar", "View", "File list", self._set_sidebar, "Ctrl+B", "sidebar", listed, "lanes"),
             Action(
                 "previous_file", "View", "Previous file", partial(self._step, -1), "Alt+Up", section="files"

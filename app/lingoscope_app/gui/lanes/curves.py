@@ -133,5 +133,5 @@ def _offer(choice: Choice, options: Mapping[object, str]) -> None:
         choice.clear()
         for value, text in options.items():
             choice.addItem(text, value)
-        choice.setCurrentIndex(max(choice.findData(chosen), 0))
+        choice.show_value(chosen)
     choice.setVisible(len(options) > 1)

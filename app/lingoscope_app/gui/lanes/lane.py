@@ -11,6 +11,9 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.theme import faded, font, theme
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column, icon_button, label, row
+from lingoscope_app.gui.widgets.items import (
+    RIGHT,
+)
 from lingoscope_app.gui.widgets.panels import Frame
 
 GUTTER, RIGHT_MARGIN = 52, 12
@@ -71,7 +74,7 @@ class Lane(QWidget):
         self.setAccessibleName(title)
         self.canvas, self._gutter = Canvas(self), _Gutter(self)
         self.reading = ElidedLabel()
-        self.reading.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.reading.setAlignment(RIGHT)
         self.reading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide_button = icon_button("close", f"Hide {title}", self.hide_requested.emit)
         self.hide_button.setFixedSize(18, 18)
@@ -277,5 +280,5 @@ class _Gutter(QWidget):
                 top = min(max(y - 6, -1), self.height() - 11)
                 if all(abs(top - other) >= 10 for other in taken):
                     taken.append(top)
-                    right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                    right = RIGHT
                     painter.drawText(QRectF(0, top, GUTTER - 6, 12), right, text)

@@ -19,8 +19,8 @@ from lingoscope_app.gui.lanes.spectrogram import SpectrogramLane
 from lingoscope_app.gui.lanes.strips import Overview, Ruler
 from lingoscope_app.gui.lanes.transport import Transport
 from lingoscope_app.gui.lanes.waveform import WaveformLane
+from lingoscope_app.gui.settings import stored_list, stored_text
 from lingoscope_app.gui.widgets.basics import column, icon_button, label, row
-from lingoscope_app.gui.widgets.dialogs import stored_list
 from lingoscope_app.gui.widgets.panels import Frame
 
 if TYPE_CHECKING:
@@ -203,8 +203,10 @@ class LaneStack(Frame):
         self._splitter.setSizes([100 * self._height(lane) for lane in self.lanes] + [100_000])
 
     def _height(self, lane: Lane) -> int:
-        stored = str(self._context.settings.value(f"lanes/{self._name}/{lane.key}", ""))
-        return int(stored) if stored.isdecimal() and not lane.fixed else lane.wanted_height
+        stored = stored_text(f"lanes/{self._name}/{lane.key}")
+        return (
+            int(stored) if stored.isdecimal() and len(stored) <= 4 and not lane.fixed else lane.wanted_height
+        )
 
     def _remember_heights(self) -> None:
         for lane in self.lanes:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.settings import stored_list
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import literal, tooltip
@@ -18,15 +19,15 @@ if TYPE_CHECKING:
     from lingoscope.project.project import Project
     from lingoscope_app.gui.context import AppContext
 
-EXPORTS = {
+LABEL_FORMATS = {
     "textgrid": "Praat TextGrid…",
     "eaf": "ELAN EAF…",
     "audacity": "Audacity labels…",
     "rttm": "RTTM…",
     "srt": "SRT subtitles…",
-    "clips": "Clips cut by language…",
-    "manifest": "Manifest…",
 }
+EXPORTS = {**LABEL_FORMATS, "clips": "Clips cut by language…", "manifest": "Manifest…"}
+AS_TIER = "As a tier of a TextGrid or EAF…"
 _RECENT = 8
 _WIDEST_NAME = 150
 
@@ -67,13 +68,14 @@ class ProjectButton(QPushButton):
 
     def _describe(self) -> None:
         context = self._context
-        current = str(context.settings.value("project", ""))
+        project = context.project_if_any()
+        current = str(project.folder) if project else ""
         name = Path(current).name or "Default project"
         self.setText(
             " " + literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME))
         )
         self.setToolTip(tooltip(current))
-        known = [path for path in dict.fromkeys([current, *dialogs.stored_list("recent_projects")]) if path]
+        known = [path for path in dict.fromkeys([current, *stored_list("recent_projects")]) if path]
         context.settings.setValue("recent_projects", known[:_RECENT])
         context.actions.remove(self._recent)
         others = [Path(path) for path in known[:_RECENT] if path != current]

@@ -17,8 +17,6 @@ from lingoscope_app.gui.widgets import dialogs
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-_TIERED = "Praat and ELAN files (*.TextGrid *.textgrid *.eaf);;All files (*)"
-
 
 def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | None = None) -> None:
     """`kind` is a label format, clips, manifest or tier. Without `recordings`, the whole project."""
@@ -36,10 +34,8 @@ def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | N
         if folder := _new_folder(context, f"{stem} {FORMATS[kind].title}"):
             _run(context, partial(exporting.export_label_files, project, folder, kind, ids))
     elif kind == "tier":
-        if existing := dialogs.choose_file(window, "Choose the file to add a language tier to", _TIERED):
-            name, filters = f"{existing.stem} with languages{existing.suffix}", f"*{existing.suffix}"
-            if target := dialogs.choose_save_path(window, "Save it with the new tier as", name, filters):
-                _run(context, lambda _: exporting.export_tier(project, single.id, existing, target))
+        if paths := dialogs.choose_tier_paths(window):
+            _run(context, lambda _: exporting.export_tier(project, single.id, *paths))
     else:
         title, suffix = FORMATS[kind]
         if path := dialogs.choose_save_path(window, "Export labels", stem + suffix, f"{title} (*{suffix})"):

@@ -13,7 +13,7 @@ from lingoscope.progress import Monitor
 from lingoscope.project.editing import label_whole
 from lingoscope.project.records import Recording
 from lingoscope.wording import counted
-from lingoscope_app.gui.project.forms import FormDialog
+from lingoscope_app.gui.widgets.forms import FormDialog
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext

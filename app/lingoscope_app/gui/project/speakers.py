@@ -6,14 +6,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QLineEdit, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QTreeWidgetItem, QWidget
 
 from lingoscope.errors import LingoscopeError
 from lingoscope.languages import display_name
 from lingoscope.project.records import Speaker
-from lingoscope_app.gui.project.forms import FormDialog, Sheet, table
 from lingoscope_app.gui.widgets.basics import button, row
 from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.forms import FormDialog, Sheet
+from lingoscope_app.gui.widgets.items import (
+    boxed_table,
+)
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -31,8 +34,7 @@ class SpeakerBox(Choice):
         super().__init__(name)
         self._context, self._nobody = context, nobody
         self._id: int | None = _NOBODY
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(11)
+        self.fit_letters(11)
         self.setPlaceholderText("Several speakers")
         self._fill()
         self.activated.connect(self._picked)
@@ -125,7 +127,7 @@ class SpeakersDialog(Sheet):
         super().__init__(context.window, "Speakers", text)
         self._context = context
         self._speakers: list[Speaker] = []
-        self.table = table("Speakers", "Pseudonym", "Gender", "Native languages", "Consent to sharing")
+        self.table = boxed_table("Speakers", "Pseudonym", "Gender", "Native languages", "Consent to sharing")
         self.add_button = button("Add…", lambda: self._edit(None), icon="add")
         self.edit_button = button("Edit…", lambda: self._edit(self._current()))
         self.delete_button = button("Delete", self._delete)

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QAbstractItemView, QDialogButtonBox, QTreeWidgetItem
 
-from lingoscope_app.gui.project.forms import Sheet, table
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, row
+from lingoscope_app.gui.widgets.forms import Sheet
+from lingoscope_app.gui.widgets.items import (
+    boxed_table,
+)
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -21,7 +24,7 @@ class TrashDialog(Sheet):
         )
         self._context = context
         self._restorers: list[Callable[[], None]] = []
-        self.table = table("Deleted items", "Name", "Kind")
+        self.table = boxed_table("Deleted items", "Name", "Kind")
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.restore_button = button("Restore", self._restore, icon="undo")
         self.empty_button = button("Empty the trash…", self._empty, kind="danger")

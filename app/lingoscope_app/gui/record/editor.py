@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lingoscope.project.records import Recording
 from lingoscope.segments import Segment
@@ -22,7 +22,7 @@ from lingoscope_app.gui.record.palette import Palette, PaletteBar
 from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.record.suggestions import Suggestions
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, label, row
+from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, label, pop_up, row
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import Banner, Frame, Panel, Toolbar
 
@@ -86,6 +86,7 @@ class EditorPage(QWidget):
             self.problem.say(None)
             self._missing = False
             self.stack.open(recording.path) if recording else self.stack.clear()
+            self.stack.axis.reset(recording.seconds if recording else 0)  # labels show before the sound
             self._fill_channels(recording.channels if recording else 1)
         if recording:
             self.title.setText(recording.name)
@@ -97,7 +98,7 @@ class EditorPage(QWidget):
 
     def _lay_out(self, shared: Mapping[str, QAction], export: QWidget) -> None:
         undo, redo = (action_button(self.commands[name]) for name in ("undo", "redo"))
-        importing = button("Import…", shared["import_labels"].trigger)
+        importing = button("Import labels…", shared["import_labels"].trigger)
         toolbar = Toolbar(
             self.title, 12, label("Speaker", "muted"), self.speaker, None, undo, redo, 4, importing, export
         )
@@ -203,10 +204,7 @@ class EditorPage(QWidget):
 
     def _show_menu(self, place: QPoint) -> None:
         self.stack.axis.seek(self.lane.canvas.view.seconds(place.x()))
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self.commands[name] for name in _ON_SEGMENTS])
-        menu.popup(self.lane.canvas.mapToGlobal(place))
+        pop_up(self.lane.canvas, place, [self.commands[name] for name in _ON_SEGMENTS])
 
     def _fail(self, message: str) -> None:
         if recording := self.session.recording:

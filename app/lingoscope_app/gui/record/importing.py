@@ -10,9 +10,9 @@ from lingoscope.errors import UsageError
 from lingoscope.project.importing import Imported, import_tiers
 from lingoscope.project.records import Recording
 from lingoscope.wording import counted
-from lingoscope_app.gui.project.forms import FormDialog
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column
 from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.forms import FormDialog
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -50,7 +50,7 @@ class ImportDialog(FormDialog):
             choice.currentIndexChanged.connect(
                 lambda _, c=choice, s=sample: s.setText(self._sample(c.currentData()))
             )
-            choice.setCurrentIndex(max(choice.findData(likely), 0))
+            choice.show_value(likely)
             self.form.addRow(title, column(choice, sample, spacing=3))
             self.choices.append(choice)
 

@@ -12,7 +12,7 @@ from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.palette import Palette, PaletteBar
-from lingoscope_app.gui.widgets.basics import button, column, label, row
+from lingoscope_app.gui.widgets.basics import button, centred, column, label, row
 from lingoscope_app.gui.widgets.panels import Card, Frame
 
 if TYPE_CHECKING:
@@ -42,24 +42,18 @@ class ManyPage(Frame):
         advice = label("Press a digit to put each of them in one language from start to end.", "muted")
         suggest = button("Suggest languages", shared["suggest"].trigger, icon="sparkle")
         delete = button("Delete", shared["delete_recordings"].trigger, icon="trash", kind="danger")
-        middle = QWidget()
-        middle.setMaximumWidth(720)
-        middle.setLayout(
-            column(
-                column(self.title, self._length, spacing=2),
-                Card(
-                    "Language",
-                    advice,
-                    row(self.keys, None, button("Undo", undo.trigger, icon="undo", kind="flat")),
-                ),
-                Card("Speaker", row(self.speaker, None)),
-                row(suggest, export, None, delete),
-                spacing=14,
-            )
+        middle = column(
+            column(self.title, self._length, spacing=2),
+            Card(
+                "Language",
+                advice,
+                row(self.keys, None, button("Undo", undo.trigger, icon="undo", kind="flat")),
+            ),
+            Card("Speaker", row(self.speaker, None)),
+            row(suggest, export, None, delete),
+            spacing=14,
         )
-        across = row(None, None)
-        across.insertWidget(1, middle, 100)
-        self.setLayout(column(None, across, None, margins=24))
+        self.setLayout(column(None, centred(middle, 720), None, margins=24))
 
     def describe(self) -> None:
         chosen = self._chosen()

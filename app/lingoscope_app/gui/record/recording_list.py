@@ -7,8 +7,6 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
@@ -24,9 +22,12 @@ from lingoscope.project.records import Recording
 from lingoscope.wording import clock
 from lingoscope_app.gui.theme import faded, font, theme
 from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.items import (
+    ROOT,
+    Index,
+    draw_text,
+)
 
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _NO_LABELS = Summary({}, 0)
 
 
@@ -66,10 +67,10 @@ class _Entries(QAbstractListModel):
         super().__init__()
         self.rows: list[Entry] = []
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.rows[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole:
             return f"{entry.recording.name}, {entry.details}"
@@ -174,10 +175,10 @@ class _Row(QStyledItemDelegate):
         super().__init__(model)
         self._model = model
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 58)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, colors = self._model.rows[index.row()], theme().colors
         box = QRectF(option.rect).adjusted(0, 1, 0, -1)
         inner = box.adjusted(9, 6, -9, -8)
@@ -199,9 +200,8 @@ class _Row(QStyledItemDelegate):
             (entry.details, 19, inner.width(), font(11), colors.danger if entry.missing else colors.muted),
         ):
             painter.setFont(size)
-            painter.setPen(color)
-            line = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-            painter.drawText(inner.translated(0, top), Qt.AlignmentFlag.AlignLeft, line)
+            line = QRectF(inner.left(), inner.top() + top, width, inner.height())
+            draw_text(painter, line, text, color, Qt.AlignmentFlag.AlignLeft)
         bar = QRectF(inner.left(), inner.bottom() - 3, inner.width(), 3)
         painter.fillRect(bar, faded(colors.text, 0.1))
         whole = max(entry.recording.seconds, sum(entry.summary.seconds.values()), 1e-3)

@@ -92,7 +92,7 @@ class Session(QObject):
         self.chosen = sorted(labels, key=lambda label: label.start)
         if self.chosen:
             self.axis.select(*self._span(), settled=False)
-            if settled:
+            if settled and self.chosen:  # a label beyond the end of a file that was cut cannot be selected
                 self.axis.seek(self.chosen[0].start)
         elif had:
             self.axis.select(0, 0, settled=False)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractListModel, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 
@@ -19,12 +19,14 @@ from lingoscope_app.gui.record.palette import Palette
 from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.widgets.basics import button, column, label, row, swatch
 from lingoscope_app.gui.widgets.choosers import ModelChooser
+from lingoscope_app.gui.widgets.items import (
+    ROOT,
+    Index,
+)
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-_Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 _BEFORE = "Let a model propose the languages. Its suggestions count as labels only once you accept them."
 _DURING = "The least certain come first. Enter accepts, a digit corrects, Delete rejects and U skips."
 
@@ -40,10 +42,10 @@ class _Queue(QAbstractListModel):
             self.labels = labels
             self.endResetModel()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.labels)
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         suggestion = self.labels[index.row()]
         if role == Qt.ItemDataRole.DisplayRole:
             return f"{language_text(suggestion)}  at {clock(suggestion.start)}"

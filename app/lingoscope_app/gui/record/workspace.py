@@ -1,27 +1,26 @@
 """Record and label: the project's recordings beside the recorder or the label editor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from lingoscope.project.records import Recording
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.project import recordings
-from lingoscope_app.gui.project.commands import EXPORTS
-from lingoscope_app.gui.project.exports import export
 from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.capture.panel import CapturePanel
+from lingoscope_app.gui.record.commands import RecordingCommands, export_button, follow_selection, show_menu
 from lingoscope_app.gui.record.editor import EditorPage
 from lingoscope_app.gui.record.many import ManyPage
 from lingoscope_app.gui.record.palette import DIGITS, Palette
 from lingoscope_app.gui.record.recording_list import Entry, RecordingList, read_entries
-from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets.basics import button, label, row
 from lingoscope_app.gui.widgets.panels import Panel
 from lingoscope_app.gui.workspace import Workspace
@@ -31,8 +30,6 @@ if TYPE_CHECKING:
 
 _SIDEBAR = 236
 _ANNOUNCE_AFTER_MS = 400
-_FOR_ONE = ("import_labels", "rename_recording", "export_tier", "identify_recording")
-_FOR_ANY = ("suggest", "delete_recordings", *(f"export_{kind}" for kind in EXPORTS))
 
 
 class RecordWorkspace(Workspace):
@@ -41,11 +38,14 @@ class RecordWorkspace(Workspace):
         self._wanted: Sequence[int] | None = None
         self._used: set[str] | None = None
         self.digits = Palette(context)
+        self._on_recordings = RecordingCommands(
+            context, self._chosen, self.show_recordings, lambda: self.editor.inspector.save_note()
+        )
         self.commands = self.add_actions(self._rows())
         self.list = RecordingList()
         self.capture = CapturePanel(context, self.digits)
-        self.editor = EditorPage(context, self.digits, self.commands, self._export_button())
-        self.many = ManyPage(context, self.digits, self.commands, self._export_button(), self._chosen)
+        self.editor = EditorPage(context, self.digits, self.commands, export_button(self.commands))
+        self.many = ManyPage(context, self.digits, self.commands, export_button(self.commands), self._chosen)
         self.pages = QStackedWidget()
         for page in (self.capture, self.editor, self.many):
             self.pages.addWidget(page)
@@ -58,7 +58,7 @@ class RecordWorkspace(Workspace):
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
         if len(paths) == 1 and paths[0].suffix.lower() in importing.SUFFIXES:
-            self._import_labels(paths[0])
+            self._on_recordings.import_labels(paths[0])
         else:
             recordings.add(self.context, paths, self.show_recordings, copy=True)
         return True
@@ -128,12 +128,14 @@ class RecordWorkspace(Workspace):
         self.list.picked.connect(self._show_chosen)
         self.list.installEventFilter(self)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.list.customContextMenuRequested.connect(
+            lambda place: show_menu(self.list, place, self.commands, len(self.digits.languages))
+        )
         self.search.textChanged.connect(self.list.search)
         self.search.returnPressed.connect(self.list.setFocus)
         for page in (self.editor, self.many):
             page.keys.pressed.connect(self.press_digit)
-            page.speaker.chosen.connect(self._set_speaker)
+            page.speaker.chosen.connect(self._on_recordings.set_speaker)
         capture.take_saved.connect(lambda number, show: self.show_recordings([number] if show else []))
         capture.recordings_changed.connect(self._reload)
         capture.busy_changed.connect(self._hold)
@@ -157,43 +159,19 @@ class RecordWorkspace(Workspace):
         return self._browser
 
     def _rows(self) -> list[Action]:
-        context, key = self.context, QKeySequence.StandardKey
-        opening, one = partial(Action, section="open"), partial(Action, section="recording")
-
-        def on_one(run: Callable[[Recording], object]) -> Callable[[], object]:
-            return lambda: run(self._chosen()[0])
-
+        step = partial(Action, section="recording")
         return [
-            opening("new_recording", "File", "New take", self._new_recording, key.New),
-            opening("add_recordings", "File", "Add recordings…", partial(self._add, True), key.Open),
-            opening("link_recordings", "File", "Link recordings without copying…", partial(self._add, False)),
-            one("import_labels", "File", "Import labels…", self._import_labels, "Ctrl+I"),
-            *(
-                one(
-                    f"export_{kind}",
-                    "File/Export the selected recordings",
-                    text,
-                    partial(self._export, kind),
-                    "Ctrl+E" if kind == "textgrid" else (),
-                )
-                for kind, text in {**EXPORTS, "tier": "Add a language tier to a TextGrid or EAF…"}.items()
+            Action(
+                "new_recording",
+                "File",
+                "New take",
+                self._new_recording,
+                QKeySequence.StandardKey.New,
+                section="open",
             ),
-            one(
-                "rename_recording",
-                "Edit",
-                "Rename the recording…",
-                on_one(lambda r: recordings.RenameDialog(context, r).open()),
-                "F2",
-            ),
-            one(
-                "delete_recordings",
-                "Edit",
-                "Delete the recording",
-                lambda: recordings.delete(context, self._chosen()),
-            ),
-            one("next_recording", "View", "Next recording", lambda: self.list.step(1), "Alt+Down"),
-            one("previous_recording", "View", "Previous recording", lambda: self.list.step(-1), "Alt+Up"),
-            one("identify_recording", "View", "Open in Identify", on_one(lambda r: context.identify(r.path))),
+            *self._on_recordings.rows(),
+            step("next_recording", "View", "Next recording", lambda: self.list.step(1), "Alt+Down"),
+            step("previous_recording", "View", "Previous recording", lambda: self.list.step(-1), "Alt+Up"),
             *(
                 Action(
                     f"digit_{n}",
@@ -201,6 +179,7 @@ class RecordWorkspace(Workspace):
                     f"Language {n}" if n else "No language",
                     partial(self.press_digit, n),
                     str(n),
+                    sheet_text={0: None, 1: "Language 1, and so on to 9"}.get(n, ""),
                 )
                 for n in (*range(1, DIGITS + 1), 0)
             ),
@@ -215,14 +194,6 @@ class RecordWorkspace(Workspace):
             ),
         ]
 
-    def _export_button(self) -> QPushButton:
-        made = button("Export", icon="export", kind="menu")
-        made.setMenu(QMenu(made))
-        made.menu().addActions([self.commands[f"export_{kind}"] for kind in (*EXPORTS, "tier")])
-        made.menu().insertSeparator(self.commands["export_clips"])
-        made.menu().insertSeparator(self.commands["export_tier"])
-        return made
-
     def _chosen(self) -> list[Recording]:
         return [entry.recording for entry in self.list.chosen]
 
@@ -234,8 +205,8 @@ class RecordWorkspace(Workspace):
         self._used = None
         self.digits.load()
         self._show_chosen()
-        last = str(self.context.settings.value("label/recording", "")).rpartition("#")
-        self._wanted = [int(last[2])] if last[0] == str(self.context.project.folder) else []
+        folder, _, last = stored_text("label/recording").rpartition("#")
+        self._wanted = [int(last)] if folder == str(self.context.project.folder) and last.isdecimal() else []
         self._reload()
 
     def _reload(self) -> None:
@@ -271,35 +242,13 @@ class RecordWorkspace(Workspace):
             self.pages.setCurrentWidget(page)
             if self.isVisible() and not browsing:
                 (self.capture, self.editor.lane.canvas, self.list)[min(len(chosen), 2)].setFocus()
-        for name in (*_FOR_ONE, *_FOR_ANY):
-            self.commands[name].setEnabled(len(chosen) == 1 if name in _FOR_ONE else bool(chosen))
+        follow_selection(self.commands, len(chosen))
         if len(chosen) == 1:
             self.context.settings.setValue("label/recording", f"{self.context.project.folder}#{chosen[0].id}")
 
     def _show_digits(self) -> None:
         for digit in range(1, DIGITS + 1):
             self.commands[f"digit_{digit}"].setText(self.digits.menu_text(digit))
-
-    def _show_menu(self, place: QPoint) -> None:
-        if self.list.chosen:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions(
-                [
-                    self.commands[f"digit_{n + 1}"]
-                    for n in range(len(self.digits.languages))
-                    if len(self.list.chosen) > 1
-                ]
-            )
-            names = (
-                "suggest",
-                "import_labels",
-                "identify_recording",
-                "rename_recording",
-                "delete_recordings",
-            )
-            menu.addActions([self.commands[name] for name in names])
-            menu.popup(self.list.viewport().mapToGlobal(place))
 
     def _hold(self, busy: bool) -> None:
         """The recorder stays on screen while it records."""
@@ -312,23 +261,3 @@ class RecordWorkspace(Workspace):
         self.list.choose([])
         self._show_chosen()
         self.capture.setFocus()
-
-    def _add(self, copy: bool) -> None:
-        if paths := dialogs.choose_files(self, "Add recordings to the project"):
-            recordings.add(self.context, paths, self.show_recordings, copy=copy)
-
-    def _import_labels(self, path: Path | None = None) -> None:
-        if len(chosen := self._chosen()) != 1:
-            self.context.notify("Select the one recording that these labels belong to first.", "warning")
-        elif path := path or dialogs.choose_file(self, "Import labels", importing.FILTER):
-            importing.import_file(self.context, chosen[0], path)
-
-    def _export(self, kind: str) -> None:
-        self.editor.inspector.save_note()
-        export(self.context, kind, self._chosen())
-
-    def _set_speaker(self, speaker_id: int | None) -> None:
-        self.context.project.recordings.set_speaker(
-            [recording.id for recording in self._chosen()], speaker_id
-        )
-        self.context.project_edited.emit()

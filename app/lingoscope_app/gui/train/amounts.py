@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
@@ -16,8 +16,13 @@ from lingoscope.segments import Clip
 from lingoscope.training.targets import label_name, label_of
 from lingoscope.wording import duration_text
 from lingoscope_app.gui.theme import faded, theme
-from lingoscope_app.gui.train.listing import RIGHT, clip_name, open_clip, set_up_table
+from lingoscope_app.gui.train.listing import clip_name, open_clip
 from lingoscope_app.gui.widgets.basics import tooltip
+from lingoscope_app.gui.widgets.items import (
+    RIGHT,
+    Index,
+    set_up_table,
+)
 
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit, Summary
@@ -114,9 +119,7 @@ class _BarDelegate(QStyledItemDelegate):
         super().__init__(tree)
         self._tree = tree
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if (bar := getattr(self._tree.itemFromIndex(index), "bar", None)) is None:
             return

@@ -57,8 +57,7 @@ class BaseChoice(Choice):
     def __init__(self, catalog: Catalog, nothing: str = "") -> None:
         super().__init__("Model to extend")
         self._catalog, self._nothing = catalog, nothing
-        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(8)
+        self.fit_letters(8)
         catalog.changed.connect(self._fill)
         self._fill()
 
@@ -70,7 +69,7 @@ class BaseChoice(Choice):
         for entry in self._catalog.entries:
             if entry.info and (entry.record is None or "extends" in entry.info.details):
                 self.addItem(entry.name, entry.key)
-        self.setCurrentIndex(max(self.findData(chosen), 0))
+        self.show_value(chosen)
 
 
 def _entries(project: "Project | None") -> list[Entry]:

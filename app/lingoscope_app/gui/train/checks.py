@@ -55,7 +55,13 @@ class ChecksCard(Card):
     def _warning(self, text: str, rows: Sequence[Clip | str]) -> QWidget:
         self.warnings.append(text)
         show = (
-            [icon_button("search", "List them", lambda: show_listing(self._context, text, rows))]
+            [
+                icon_button(
+                    "search",
+                    "List them",
+                    lambda: show_listing(self._context, "What could mislead", text, rows),
+                )
+            ]
             if rows
             else []
         )

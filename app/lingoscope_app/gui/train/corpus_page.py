@@ -17,7 +17,7 @@ from lingoscope_app.gui.train.methods import MethodsPanel
 from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.train.runs import RunsView
 from lingoscope_app.gui.train.source import CorpusBar
-from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, row
+from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, enable, reword, row
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, JobProgress
 
 if TYPE_CHECKING:
@@ -41,17 +41,7 @@ class CorpusPage(QWidget):
         self.methods, self.runs = MethodsPanel(context, catalog), RunsView(context, queue)
         self._actions = context.actions.add(
             [
-                Action(
-                    "corpus-folder",
-                    "File",
-                    "Open corpus folder…",
-                    self.bar.choose_folder,
-                    "Ctrl+Shift+O",
-                    section="open",
-                ),
-                Action(
-                    "manifest", "File", "Open manifest…", self.bar.choose_manifest, "Ctrl+O", section="open"
-                ),
+                *self.bar.source.action_rows(),
                 Action("train", "Model", "Train", self.train, "Ctrl+Return"),
                 Action("play-clip", "Play", "Play the chosen clip", self._play, "Space", "play"),
                 Action(
@@ -63,8 +53,8 @@ class CorpusPage(QWidget):
         self.empty = EmptyState(
             "table",
             *_NOTHING_YET,
-            button("Corpus folder…", self.bar.choose_folder, icon="folder", kind="primary"),
-            button("Manifest…", self.bar.choose_manifest, icon="file"),
+            button("Corpus folder…", self.bar.source.choose_folder, icon="folder", kind="primary"),
+            button("Manifest…", self.bar.source.choose_manifest, icon="file"),
             button("Record", lambda: context.show_workspace("record"), icon="microphone"),
         )
         self._top = QStackedWidget()
@@ -133,9 +123,8 @@ class CorpusPage(QWidget):
     def _enable(self) -> None:
         count = len(self.methods.ticked)
         ready = bool(count and self.bar.selection and self.bar.selection.labels)
-        self.methods.train_button.setText(f" Train {count} models" if count > 1 else " Train")
-        self.methods.train_button.setEnabled(ready)
-        self._actions["train"].setEnabled(ready)
+        reword(self.methods.train_button, f"Train {count} models" if count > 1 else "Train")
+        enable(ready, self.methods.train_button, self._actions["train"])
         for name in ("play-clip", "open-clip"):
             self._actions[name].setEnabled(self.tree.clip is not None)
 

@@ -8,24 +8,27 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from lingoscope.files import safe_name, write_file
+from lingoscope.methods.model_file import SUFFIX
 from lingoscope.methods.registry import BUILT_IN
 from lingoscope.training.description import data_text, held_out_accuracy
 from lingoscope.training.targets import label_names
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.train.catalog import Catalog, Entry
-from lingoscope_app.gui.train.listing import RIGHT, set_up_table
 from lingoscope_app.gui.train.model_details import ModelDetails
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import action_button, button, column, label, row, tooltip
+from lingoscope_app.gui.widgets.items import (
+    RIGHT,
+    set_up_table,
+)
 from lingoscope_app.gui.widgets.panels import Frame
 
 if TYPE_CHECKING:
     from lingoscope.project.records import LibraryModel
     from lingoscope_app.gui.context import AppContext
 
-SUFFIX = ".lingomodel"
-_FILTER = f"Lingoscope models (*{SUFFIX});;All files (*)"
+
 _COLUMNS = {"Name": 230, "Method": 116, "Tells apart": 154, "Training data": 0, "Held out": 76}
 _SCORE = 4
 
@@ -117,13 +120,13 @@ class LibraryPage(QWidget):
         self.use_requested.emit(self.entry.key)
 
     def _choose_files(self) -> None:
-        if paths := dialogs.choose_files(self, "Import models", _FILTER):
+        if paths := dialogs.choose_files(self, "Import models", dialogs.MODEL_FILTER):
             self.import_files(paths)
 
     def _export(self) -> None:
         entry = self.entry
         if path := dialogs.choose_save_path(
-            self, "Export the model", safe_name(entry.name) + SUFFIX, _FILTER
+            self, "Export the model", safe_name(entry.name) + SUFFIX, dialogs.MODEL_FILTER
         ):
             self._context.jobs.start(
                 lambda _: write_file(path, entry.path.read_bytes()),
@@ -145,13 +148,13 @@ class LibraryPage(QWidget):
         record, models = self.entry.record, self._context.project.models
         assert record
         undo = ("Undo", lambda: self._change(lambda: models.restore(record.id)))
-        self._change(lambda: models.delete(record.id))
-        self._context.notify(f"Moved “{record.name}” to the project's trash.", offer=undo)
+        moved = f"Moved “{record.name}” to the project's trash."
+        self._change(lambda: models.delete(record.id), lambda _: self._context.notify(moved, offer=undo))
 
-    def _change(self, change: Callable[[], None]) -> None:
+    def _change(self, change: Callable[[], None], then: Callable[[None], None] | None = None) -> None:
         """In a job, because another window may hold the project for a while."""
         self._context.jobs.start(
-            lambda _: change(), cancellable=False, on_finished=self._context.models_changed.emit
+            lambda _: change(), cancellable=False, on_done=then, on_finished=self._context.models_changed.emit
         )
 
 

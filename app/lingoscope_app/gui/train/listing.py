@@ -1,20 +1,20 @@
 """Lists of clips and messages, and the ways from a clip to its audio."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QHeaderView, QLabel, QListWidget, QTreeWidget
+from PySide6.QtWidgets import QLabel, QListWidget
 
 from lingoscope.languages import display_name
 from lingoscope.segments import Clip
 from lingoscope_app.gui.widgets.basics import button, column, label, row
+from lingoscope_app.gui.widgets.forms import Sheet
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 MOST_ROWS = 1000
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def clip_name(clip: Clip) -> str:
@@ -40,30 +40,8 @@ def hint(text: str) -> QLabel:
     return made
 
 
-def set_up_table(
-    tree: QTreeWidget, name: str, widths: Mapping[str, int], right: Sequence[int]
-) -> QTreeWidget:
-    """`widths` are by heading, and the column with none takes the spare room."""
-    tree.setAccessibleName(name)
-    tree.setProperty("role", "bare")
-    tree.setUniformRowHeights(True)
-    tree.setRootIsDecorated(False)
-    tree.setHeaderLabels(list(widths))
-    tree.header().setStretchLastSection(False)
-    for number, width in enumerate(widths.values()):
-        if width:
-            tree.setColumnWidth(number, width)
-        else:
-            tree.header().setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
-    for number in right:
-        tree.headerItem().setTextAlignment(number, RIGHT)
-    return tree
-
-
-def show_listing(context: "AppContext", heading: str, rows: Sequence[Clip | str]) -> None:
-    dialog = QDialog(context.window)
-    dialog.setWindowTitle("Lingoscope")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+def show_listing(context: "AppContext", title: str, heading: str, rows: Sequence[Clip | str]) -> None:
+    dialog = Sheet(context.window, title, heading)
     dialog.resize(720, 420)
     listed = QListWidget()
     listed.setAccessibleName(heading)
@@ -81,7 +59,7 @@ def show_listing(context: "AppContext", heading: str, rows: Sequence[Clip | str]
     buttons = row(label(more, "small"), None, button("Close", dialog.reject))
     if isinstance(rows[0], Clip):
         buttons.addWidget(button("Open in Identify", open_current, kind="primary"))
-    dialog.setLayout(column(label(heading, "heading", wrap=True), listed, buttons, spacing=12, margins=16))
+    dialog.body.addLayout(column(listed, buttons, spacing=12))
     dialog.open()
 
 

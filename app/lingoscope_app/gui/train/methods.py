@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidg
 
 from lingoscope.methods.registry import METHODS
 from lingoscope.training.settings import Setting, Value, describe, presets, resolve
+from lingoscope_app.gui.settings import stored_list
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
-from lingoscope_app.gui.widgets.dialogs import stored_list
 from lingoscope_app.gui.widgets.panels import Frame, scrolling
 
 if TYPE_CHECKING:

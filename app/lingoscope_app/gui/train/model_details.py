@@ -45,10 +45,8 @@ def _lines(entry: Entry) -> Iterator[QLabel | int]:
     if entry.info is None:
         yield _text(entry.problem, "danger")
         return
-    if (accuracy := held_out_accuracy(entry.info)) is not None:
-        yield from (10, _text(f"{accuracy:.0%}", "figure"))
-    if entry.record or accuracy is not None:
-        yield _text(held_out_text(entry.info), "muted")
+    if entry.record or held_out_accuracy(entry.info) is not None:
+        yield from (10, label("Held-out score", "caption"), _text(held_out_text(entry.info)))
     for heading, text in _sections(entry.info):
         if text:
             yield from (10, label(heading, "caption"), _text(text))
@@ -56,19 +54,19 @@ def _lines(entry: Entry) -> Iterator[QLabel | int]:
 
 def _sections(info: "ModelInfo") -> Iterator[tuple[str, str]]:
     known = METHODS.get(info.method)
-    yield "METHOD", f"{info.method}: {known.summary}" if known else info.method
-    yield "TRAINING DATA", data_text(info)
+    yield "Method", f"{info.method}: {known.summary}" if known else info.method
+    yield "Training data", data_text(info)
     amounts = label_amounts(info)
     listed = len(info.labels) <= _MOST_LISTED
     lines = [f"{label_name(each, info.target)}: {text}" for each, text in amounts.items()]
     names = sorted(label_name(each, info.target) for each in info.labels)
     if "extends" in info.details:
-        yield "TAUGHT", "\n".join(sorted(lines))
+        yield "Taught", "\n".join(sorted(lines))
     yield (
-        counted(len(names), info.target).upper(),
+        counted(len(names), info.target),
         "\n".join(sorted(lines)) if listed and len(lines) == len(names) else ", ".join(names),
     )
-    yield "SETTINGS", settings_text({**info.settings, "seed": info.seed}, ", ")
+    yield "Settings", settings_text({**info.settings, "seed": info.seed}, ", ")
 
 
 def _text(text: str, role: str = "") -> QLabel:

@@ -1,7 +1,6 @@
 """Training runs, one after another: each one uses every core."""
 
 import time
-from bisect import bisect_right
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from lingoscope.progress import CurvePoint
 from lingoscope.training.description import held_out_accuracy
 from lingoscope_app.gui.jobs import Job, JobMonitor
+from lingoscope_app.gui.time_left import seconds_left, time_left_text
 
 if TYPE_CHECKING:
     from lingoscope.corpus.corpus import Corpus
@@ -23,7 +23,6 @@ Curves = dict[str, dict[str, list[tuple[int, float]]]]
 """Points by plot and series."""
 
 _REFRESH_MS = 200
-_SECONDS_BEFORE_ESTIMATE = 2
 
 
 @dataclass(eq=False)
@@ -63,23 +62,6 @@ class Run:
             if series and point.step <= series[-1][0]:  # the method has begun another fit
                 series.clear()
             series.append((point.step, point.value))
-
-
-def seconds_left(history: list[tuple[float, float]]) -> float | None:
-    """From (time, fraction) so far. Only the later half counts: cached features make the start a leap."""
-    if not history or history[-1][0] - history[0][0] < _SECONDS_BEFORE_ESTIMATE:
-        return None
-    now, fraction = history[-1]
-    then, earlier = history[bisect_right(history, ((history[0][0] + now) / 2, 1.0)) - 1]
-    return (1 - fraction) * (now - then) / (fraction - earlier) if fraction > earlier else None
-
-
-def time_left_text(seconds: float) -> str:
-    if seconds < 7.5:
-        return "a few seconds left"
-    if seconds < 57.5:
-        return f"about {5 * round(seconds / 5)} s left"
-    return f"about {seconds / 60:.0f} min left" if seconds < 5400 else f"about {seconds / 3600:.1f} h left"
 
 
 class RunQueue(QObject):

@@ -17,16 +17,12 @@ from lingoscope.training.description import amount_text
 from lingoscope.wording import duration_text
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.train.listing import (
-    MOST_ROWS,
+from lingoscope_app.gui.train.listing import MOST_ROWS, clip_name, hint, open_clip, play_clip
+from lingoscope_app.gui.widgets.basics import action_button, column, label, row, tooltip
+from lingoscope_app.gui.widgets.items import (
     RIGHT,
-    clip_name,
-    hint,
-    open_clip,
-    play_clip,
     set_up_table,
 )
-from lingoscope_app.gui.widgets.basics import action_button, column, label, row, tooltip
 
 if TYPE_CHECKING:
     from lingoscope.training.lesson import Lesson

@@ -10,7 +10,16 @@ from lingoscope.training.description import held_out_text
 from lingoscope.wording import counted
 from lingoscope_app.gui.train.listing import hint, show_listing
 from lingoscope_app.gui.train.queue import Run, RunQueue
-from lingoscope_app.gui.widgets.basics import ElidedLabel, button, column, icon_button, label, row, set_role
+from lingoscope_app.gui.widgets.basics import (
+    ElidedLabel,
+    button,
+    column,
+    icon_button,
+    label,
+    reword,
+    row,
+    set_role,
+)
 from lingoscope_app.gui.widgets.panels import Frame, Glyph
 
 if TYPE_CHECKING:
@@ -57,8 +66,7 @@ class RunRow(QWidget):
 
     def refresh(self) -> None:
         run = self.run
-        self._glyph.icon, self._glyph.color = _GLYPHS[run.state]
-        self._glyph.update()
+        self._glyph.show_icon(*_GLYPHS[run.state])
         self._name.setText(run.name)
         self.status.setText(run.status)
         self._bar.setValue(round(1000 * run.fraction))
@@ -144,7 +152,7 @@ class RunsView(Frame):
         self.outcome.setText(outcome_text(run))
         if self.outcome.property("role") != (role := "danger" if run.state == "failed" else "muted"):
             set_role(self.outcome, role)
-        self.warnings_button.setText(f" {counted(len(run.warnings), 'warning')}")
+        reword(self.warnings_button, counted(len(run.warnings), "warning"))
         self.warnings_button.setVisible(bool(run.warnings))
         for each in (self.use_button, self.evaluate_button):
             each.setVisible(run.state == "done")
@@ -161,7 +169,7 @@ class RunsView(Frame):
         self._no_curves.setText("This method has no curves to show." if run.state == "done" else "")
 
     def _list_warnings(self) -> None:
-        show_listing(self._context, f"Warnings from {self.current.name}", self.current.warnings)
+        show_listing(self._context, "Warnings", self.current.name, self.current.warnings)
 
     def _use(self) -> None:
         if self.current.saved:

@@ -5,23 +5,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, corpus_name, select
+from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, select
 from lingoscope.training.targets import TARGETS, by_label
 from lingoscope_app.gui.jobs import Job, JobMonitor
-from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import label, row, tooltip
-from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser
+from lingoscope_app.gui.widgets.basics import label, row
+from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.corpus_chooser import CorpusChooser
+from lingoscope_app.gui.widgets.languages import LanguageChooser
 
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit
     from lingoscope_app.gui.context import AppContext
-
-_PROJECT, _FOLDER, _MANIFEST = "", "?folder", "?manifest"
-_KEPT_RECENT = 6
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,7 @@ class CorpusBar(QWidget):
         self.reading = False
         self._whole: Corpus | None = None
         self._stale = True
-        self.source = Choice("Corpus")
-        self.source.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.source.setMinimumContentsLength(16)
+        self.source = CorpusChooser(context)
         self.split = Choice("Split")
         self.languages = LanguageChooser("Languages to train on")
         self.target = Choice("What to tell apart", {target: f"{target.title()}s" for target in TARGETS})
@@ -65,7 +61,7 @@ class CorpusBar(QWidget):
             )
         )
         self._offer([], [])
-        self.source.activated.connect(self._picked)
+        self.source.chosen.connect(self.open)
         for signal in (self.split.activated, self.languages.changed, self.target.activated):
             signal.connect(self._select)
         context.project_changed.connect(self._follow_project)
@@ -79,7 +75,7 @@ class CorpusBar(QWidget):
             self.split.clear()
         self.path, self._stale = path, False
         self.selection, self.problem = None, ""
-        self._list_sources()
+        self.source.show_path(path)
         project = self._context.project_if_any()
         self.reading = bool(path or project)
 
@@ -94,16 +90,6 @@ class CorpusBar(QWidget):
 
         self._start(read, "Reading the corpus", on_done=lambda found: self._take(*found))
 
-    def choose_folder(self) -> None:
-        if folder := dialogs.choose_folder(self, "Choose a corpus folder"):
-            self.open(folder)
-
-    def choose_manifest(self) -> None:
-        if path := dialogs.choose_file(
-            self, "Choose a manifest", "Tables (*.csv *.tsv *.txt);;All files (*)"
-        ):
-            self.open(path)
-
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self.open(self.path)
@@ -114,33 +100,9 @@ class CorpusBar(QWidget):
         if self.isVisible():
             self.open(self.path)
 
-    def _list_sources(self) -> None:
-        project, current = self._context.project_if_any(), str(self.path or _PROJECT)
-        self.source.clear()
-        self.source.addItem(project.name if project else "This project", _PROJECT)
-        for path in map(Path, dict.fromkeys(filter(None, [current, *dialogs.stored_list("train/corpora")]))):
-            self.source.addItem(corpus_name(path), str(path))
-            self.source.setItemData(self.source.count() - 1, tooltip(str(path)), Qt.ItemDataRole.ToolTipRole)
-        self.source.insertSeparator(self.source.count())
-        self.source.addItem("Corpus folder…", _FOLDER)
-        self.source.addItem("Manifest…", _MANIFEST)
-        self.source.setCurrentIndex(self.source.findData(current))
-
-    def _picked(self) -> None:
-        chosen = self.source.currentData()
-        self._list_sources()
-        if chosen == _FOLDER:
-            self.choose_folder()
-        elif chosen == _MANIFEST:
-            self.choose_manifest()
-        else:
-            self.open(Path(chosen) if chosen else None)
-
     def _take(self, corpus: Corpus, languages: Sequence[str], splits: Sequence[str]) -> None:
         self._whole, self.reading = corpus, bool(corpus.clips)
-        if self.path:
-            recent = dict.fromkeys([str(self.path), *dialogs.stored_list("train/corpora")])
-            self._context.settings.setValue("train/corpora", list(recent)[:_KEPT_RECENT])
+        self.source.remember()
         self._offer(languages, splits)
         self._select()
 
@@ -150,7 +112,7 @@ class CorpusBar(QWidget):
         self.split.clear()
         for split in (EVERY_SPLIT, *splits):
             self.split.addItem(split.capitalize(), split)
-        self.split.setCurrentIndex(max(self.split.findData(chosen), 0))
+        self.split.show_value(chosen)
         for widget in (self._split_label, self.split):
             widget.setVisible(bool(splits))
         for control in (self.languages, self.target):

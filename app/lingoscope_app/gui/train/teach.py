@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lingoscope.corpus.corpus import EVERY_SPLIT
-from lingoscope.languages import base_language, canonical, display_name, known_languages
+from lingoscope.languages import base_language, canonical, display_name
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.train.listing import show_listing
@@ -17,7 +17,8 @@ from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.train.recordings import LessonView
 from lingoscope_app.gui.train.runs import RunRow, outcome_text
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import Item, button, column, label, row, set_role
+from lingoscope_app.gui.widgets.basics import Item, button, centred, column, label, row, set_role
+from lingoscope_app.gui.widgets.languages import language_completer
 from lingoscope_app.gui.widgets.panels import Card
 
 if TYPE_CHECKING:
@@ -53,12 +54,7 @@ class TeachPage(QWidget):
             spacing=10,
         )
         steps.setStretch(4, 1)
-        middle = QWidget()
-        middle.setLayout(steps)
-        middle.setMaximumWidth(800)
-        across = row(None, None, margins=16)
-        across.insertWidget(1, middle, 100)
-        self.setLayout(across)
+        self.setLayout(centred(steps, 800, margins=16))
         for signal in (context.project_changed, context.project_edited):
             signal.connect(self._gather)
         queue.changed.connect(self._show_run)
@@ -88,9 +84,7 @@ class TeachPage(QWidget):
     def _naming_step(self) -> Card:
         self.name = QLineEdit(placeholderText="A language, a code, or a label of your own", maxLength=80)
         self.name.setAccessibleName("Language to teach")
-        completer = QCompleter(sorted(known_languages().values()), self.name)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.name.setCompleter(completer)
+        self.name.setCompleter(language_completer(self.name))
         self.name.textChanged.connect(self._renamed)
         self.base = BaseChoice(self._catalog)
         self.base.setFixedWidth(200)
@@ -222,7 +216,7 @@ class TeachPage(QWidget):
 
     def _list_warnings(self) -> None:
         assert self.run
-        show_listing(self._context, f"Warnings from {self.run.name}", self.run.warnings)
+        show_listing(self._context, "Warnings", self.run.name, self.run.warnings)
 
     def _use(self) -> None:
         assert self.run and self.run.saved

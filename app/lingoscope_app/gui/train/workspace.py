@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lingoscope.audio.formats import is_audio_name
+from lingoscope.methods.model_file import SUFFIX
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.corpus_page import CorpusPage
-from lingoscope_app.gui.train.library import SUFFIX, LibraryPage
+from lingoscope_app.gui.train.library import LibraryPage
 from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.train.teach import TeachPage
 from lingoscope_app.gui.widgets import dialogs

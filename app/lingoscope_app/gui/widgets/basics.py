@@ -1,16 +1,17 @@
 """Labels, buttons and layouts, made the same way everywhere. Text is always shown as text."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -85,6 +86,33 @@ def button(
     return made
 
 
+def menu_button(text: str, icon: str, actions: Iterable[QAction]) -> QPushButton:
+    made = button(text, icon=icon, kind="menu")
+    made.setMenu(QMenu(made))
+    made.menu().addActions(list(actions))
+    return made
+
+
+def pop_up(widget: QWidget, place: QPoint, actions: Iterable[QAction]) -> None:
+    menu = QMenu(widget)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.addActions(list(actions))
+    menu.popup(widget.mapToGlobal(place))
+
+
+def reword(control: QPushButton, text: str, icon: str | None = None) -> None:
+    """Change what a button with an icon says, to screen readers too."""
+    control.setText(f" {text}")
+    control.setAccessibleName(text.replace("&&", "&").removesuffix("…"))
+    if icon:
+        theme().set_icon(control, icon)
+
+
+def enable(enabled: bool, *controls: QWidget | QAction) -> None:
+    for control in controls:
+        control.setEnabled(enabled)
+
+
 def icon_button(icon: str, name: str, run: Callable[[], object] | None = None) -> QToolButton:
     made = QToolButton()
     made.setAccessibleName(name)
@@ -141,3 +169,13 @@ def fill(layout: Box, *items: Item, spacing: int = 8, margins: Margins = 0) -> B
         else:
             layout.addWidget(item)
     return layout
+
+
+def centred(layout: QLayout, widest: int, margins: Margins = 0) -> QHBoxLayout:
+    """`layout` in the middle, as wide as there is room for, up to `widest`."""
+    middle = QWidget()
+    middle.setLayout(layout)
+    middle.setMaximumWidth(widest)
+    across = row(None, None, margins=margins)
+    across.insertWidget(1, middle, 100)
+    return across

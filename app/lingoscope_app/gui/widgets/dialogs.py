@@ -2,24 +2,17 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lingoscope.audio.formats import AUDIO_SUFFIXES
+from lingoscope_app.gui.settings import stored_text, user_settings
 
 _PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(AUDIO_SUFFIXES))
 AUDIO_FILTER = f"Recordings ({_PATTERNS});;All files (*)"
+MODEL_FILTER = "Lingoscope models (*.lingomodel);;All files (*)"
+_TIERED_FILTER = "Praat and ELAN files (*.TextGrid *.textgrid *.eaf);;All files (*)"
 _OPTIONS = QFileDialog.Option.HideNameFilterDetails
-
-
-def user_settings() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Lingoscope", "Lingoscope")
-
-
-def stored_list(name: str) -> list[str]:
-    """A list in the settings. Qt reads one of a single item back as text, and an empty one as None."""
-    stored = user_settings().value(name)
-    return [stored] if isinstance(stored, str) else stored if isinstance(stored, list) else []
 
 
 def choose_files(parent: QWidget, title: str, filters: str = AUDIO_FILTER) -> list[Path]:
@@ -50,6 +43,15 @@ def choose_save_path(parent: QWidget, title: str, name: str, filters: str) -> Pa
     return path if free else None
 
 
+def choose_tier_paths(parent: QWidget) -> tuple[Path, Path] | None:
+    """An annotation to add a language tier to, and where to save it with the tier."""
+    if not (existing := choose_file(parent, "Choose the file to add a language tier to", _TIERED_FILTER)):
+        return None
+    name = f"{existing.stem} with languages{existing.suffix}"
+    target = choose_save_path(parent, "Save it with the new tier as", name, f"*{existing.suffix}")
+    return (existing, target) if target else None
+
+
 def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Lingoscope", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -68,7 +70,7 @@ def confirm(parent: QWidget | None, text: str, verb: str) -> bool:
 
 
 def _last_folder() -> str:
-    return str(user_settings().value("last_folder", str(Path.home())))
+    return stored_text("last_folder", str(Path.home()))
 
 
 def _remembered(name: str) -> Path:

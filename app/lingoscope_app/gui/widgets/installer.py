@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from lingoscope.methods.neural.encoders import download_megabytes, install, missing_encoders
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import button, column, label, row
+from lingoscope_app.gui.widgets.basics import button, column, enable, label, reword, row
 from lingoscope_app.gui.widgets.panels import Banner, JobProgress
 
 if TYPE_CHECKING:
@@ -26,8 +26,9 @@ class Installer(QWidget):
         super().__init__()
         self._context = context
         self._missing: list[str] = []
+        self.installed.connect(context.encoder_installed)
         self.text = label(role="muted", wrap=True)
-        self.problem, self.progress = Banner(), JobProgress()
+        self.problem, self.progress = Banner(), JobProgress(stacked=True)
         self.download_button = button(
             "Download", lambda: self._install(None), icon="download", kind="primary"
         )
@@ -58,7 +59,7 @@ class Installer(QWidget):
         def finish() -> None:
             self._set_busy(False)
             if job.cancelled and folder is None:
-                self.download_button.setText(" Resume")
+                reword(self.download_button, "Resume")
 
         self.problem.say(None)
         self._set_busy(True)
@@ -74,8 +75,7 @@ class Installer(QWidget):
         self.progress.follow(job)
 
     def _set_busy(self, busy: bool) -> None:
-        self.download_button.setEnabled(not busy)
-        self.folder_button.setEnabled(not busy)
+        enable(not busy, self.download_button, self.folder_button)
 
 
 def ask_to_install(context: "AppContext", key: str, then: Callable[[], object]) -> None:

@@ -6,7 +6,16 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QScrollArea, QSizePolicy, QW
 
 from lingoscope_app.gui.jobs import Job
 from lingoscope_app.gui.theme import faded, theme
-from lingoscope_app.gui.widgets.basics import ElidedLabel, Item, column, icon_button, label, row, set_role
+from lingoscope_app.gui.widgets.basics import (
+    ElidedLabel,
+    Item,
+    centred,
+    column,
+    icon_button,
+    label,
+    row,
+    set_role,
+)
 
 
 class Frame(QFrame):
@@ -89,17 +98,12 @@ class EmptyState(QWidget):
         super().__init__()
         self.glyph = Glyph(icon, size=56)
         self.title, self.text = label(title, "title", wrap=True), label(text, "muted", wrap=True)
-        for centred in (self.title, self.text):
-            centred.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for words in (self.title, self.text):
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.body = column(
             row(None, self.glyph, None), 8, self.title, self.text, 8, row(None, *buttons, None)
         )
-        middle = QWidget()
-        middle.setLayout(self.body)
-        middle.setMaximumWidth(480)
-        across = row(None, None)
-        across.insertWidget(1, middle, 100)
-        self.setLayout(column(None, across, None, margins=16))
+        self.setLayout(column(None, centred(self.body, 480), None, margins=16))
 
     def set_text(self, title: str, text: str) -> None:
         self.title.setText(title)
@@ -129,7 +133,7 @@ class Banner(Frame):
 class JobProgress(QWidget):
     """A job's stage and progress, with a button that cancels it. It is hidden while there is none."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, stacked: bool = False) -> None:
         super().__init__()
         self.job: Job | None = None
         self.stage = ElidedLabel(role="small")
@@ -138,9 +142,9 @@ class JobProgress(QWidget):
         self.bar.setMinimumWidth(90)
         self.cancel_button = icon_button("close", "Cancel", self._cancel)
         self.cancel_button.setFixedSize(22, 22)
-        layout = row(self.stage, self.bar, self.cancel_button)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        layout = row(*([] if stacked else [self.stage]), self.bar, self.cancel_button)
+        layout.setStretchFactor(self.bar, 1)
+        self.setLayout(column(self.stage, layout, spacing=0) if stacked else layout)
         self.hide()
 
     def follow(self, job: Job | None) -> None:

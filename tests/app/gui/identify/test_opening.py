@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from lingoscope.errors import ModelError
 from lingoscope.methods.neural import encoders
@@ -122,3 +123,17 @@ def test_a_folder_waits_for_the_download(make_window, settle, samples, tmp_path,
     offer.download_button.click()
     settle(window)
     assert window.current.archive.table.model().rowCount() == 1
+
+
+def test_a_download_asked_for_elsewhere_also_serves_identify(make_window, settle, samples, monkeypatch):
+    missing = ["whisper-base"]
+    for module in (choice, installer, encoders):
+        monkeypatch.setattr(module, "missing_encoders", lambda _: list(missing))
+    monkeypatch.setattr(installer, "install", lambda name, *_: missing.remove(name))
+    window = make_window()
+    window.open_paths([samples / "french.flac"])
+    settle(window)
+    window.context.models.when_installed("fast", lambda: None)
+    QApplication.activeModalWidget().findChild(installer.Installer).download_button.click()
+    settle(window)
+    assert window.current.result.language == "fr"

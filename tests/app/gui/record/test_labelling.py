@@ -156,3 +156,17 @@ def test_channels_are_labelled_apart(make_user, tmp_path):
     assert [label.channel for label in user.session.labels] == [0, 1, 1, 1]
     user.drag(3, height=0.25)
     assert [label.channel for label in user.session.chosen] == [0]
+
+
+def test_a_label_can_be_clicked_before_the_sound_is_read_and_beyond_its_end(user):
+    (label,) = user.session.editor.assign(12, 14, "es")
+    recording = user.session.recording
+    user.page.show_recording(None)
+    user.page.show_recording(recording)
+    user.drag(13)
+    assert user.page.stack.sound is None
+    assert user.session.chosen == [label]
+    user.settle()
+    user.axis.reset(5)
+    user.session.select([label])
+    assert user.session.chosen == []

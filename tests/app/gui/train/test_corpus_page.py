@@ -10,7 +10,8 @@ from lingoscope.progress import CurvePoint
 from lingoscope.project.editing import label_whole
 from lingoscope.training import train as training
 from lingoscope.training.settings import resolve
-from lingoscope_app.gui.train.queue import Run, seconds_left
+from lingoscope_app.gui.time_left import seconds_left
+from lingoscope_app.gui.train.queue import Run
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.choosers import ModelChooser
 

@@ -15,9 +15,11 @@ from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.record.capture.prompt_card import PromptCard
+from lingoscope_app.gui.settings import stored_list
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row
-from lingoscope_app.gui.widgets.choosers import Choice, LanguageChooser
+from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.languages import LanguageChooser
 
 _STYLES = {
     "both": "Passages and questions",
@@ -39,7 +41,7 @@ class GuidedMode(Mode):
         self._obstacle = ""
         self._add_controls()
         self.offer_languages(())
-        self.languages.set_chosen(dialogs.stored_list("record/guided_languages"))
+        self.languages.set_chosen(stored_list("record/guided_languages"))
         for changed in (self.languages.changed, self.takes.valueChanged, self.seconds.valueChanged):
             changed.connect(self.plan)
         self.style_choice.activated.connect(self.plan)

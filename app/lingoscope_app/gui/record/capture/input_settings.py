@@ -1,11 +1,12 @@
 """Choosing the input and the form in which it is recorded."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from lingoscope.recording.wav import BITS, RATES, SoundFormat
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.devices.microphone import Input, list_inputs
+from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets.basics import column, icon_button, label, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
 
@@ -21,14 +22,14 @@ class InputSettings(QWidget):
         self.problem: str | None = None
         self._context = context
         self.device = Choice("Input")
-        self.device.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.device.fit_letters()
         self.rate = Choice("Sampling rate", {rate: f"{rate / 1000:g} kHz" for rate in RATES})
         self.bits = Choice("Bits per sample", {bits: f"{bits} bits" for bits in BITS})
         self.channels = Choice("Channels", {1: "Mono", 2: "Stereo"})
         self._choices = {"rate": self.rate, "bits": self.bits, "channels": self.channels}
         for name, choice in self._choices.items():
             options = [str(choice.itemData(index)) for index in range(choice.count())]
-            stored, usual = str(context.settings.value(f"record/{name}")), str(getattr(SoundFormat(), name))
+            stored, usual = stored_text(f"record/{name}"), str(getattr(SoundFormat(), name))
             choice.setCurrentIndex(options.index(stored if stored in options else usual))
         self._list([])
         for choice in (self.device, *self._choices.values()):
@@ -65,7 +66,7 @@ class InputSettings(QWidget):
 
     def _list(self, inputs: list[Input]) -> None:
         # A chosen input that is unplugged stays chosen: recording from another unasked could spoil a session.
-        chosen = str(self._context.settings.value("record/input", ""))
+        chosen = stored_text("record/input")
         self.device.clear()
         self.device.addItem("System default", "")
         for name in dict.fromkeys([*(found.name for found in inputs), *[chosen] * bool(chosen)]):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.widgets.basics import button
 from lingoscope_app.gui.widgets.panels import Banner
 
@@ -41,8 +42,7 @@ class RecoveryBanner(Banner):
         if not takes:
             self.say(None)
             return
-        seconds = takes[0].seconds
-        length = f"{seconds:.1f} s" if seconds < 60 else f"{seconds // 60:.0f} min {int(seconds % 60)} s"
+        length = length_text(takes[0].seconds)
         more = f" It is the first of {len(takes)}." * (len(takes) > 1)
         self.say(
             f"“{takes[0].recording.name}” was interrupted after {length}. Its sound is safe.{more}", "warning"

@@ -9,7 +9,7 @@ from lingoscope.wording import clock
 from lingoscope_app.gui.record.capture.control import Capture
 from lingoscope_app.gui.record.capture.meter import Meter
 from lingoscope_app.gui.theme import font, theme
-from lingoscope_app.gui.widgets.basics import button, label, row
+from lingoscope_app.gui.widgets.basics import button, label, reword, row
 from lingoscope_app.gui.widgets.panels import Frame
 
 
@@ -36,8 +36,7 @@ class RecorderBar(Frame):
     def refresh(self) -> None:
         """Follow the actions, after they have changed."""
         for control, action in zip(self._buttons(), self._actions.values(), strict=True):
-            control.setText(f" {action.text()}")
-            control.setAccessibleName(action.text())
+            reword(control, action.text())
             control.setToolTip(f"{action.text()}  ({action.shortcut().toString()})")
             control.setEnabled(action.isEnabled())
         running, ready = self._capture.run is not None, self.record_button.isEnabled()

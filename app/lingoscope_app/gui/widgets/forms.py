@@ -1,7 +1,7 @@
-"""Small dialogs that stay open, and say why, until what was typed can be saved."""
+"""Small dialogs. A form stays open, and says why, until what was typed can be saved."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHeaderView, QTreeWidget, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from lingoscope.errors import LingoscopeError
 from lingoscope_app.gui.widgets.basics import column, label
@@ -11,12 +11,14 @@ from lingoscope_app.gui.widgets.panels import Banner
 class Sheet(QDialog):
     """A title, a line of explanation, and `body`. Show it with `open`; it deletes itself."""
 
-    def __init__(self, parent: QWidget, title: str, text: str) -> None:
+    def __init__(self, parent: QWidget, title: str, text: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.problem, self.buttons, self.body = Banner(), QDialogButtonBox(), column(spacing=10)
-        heading = column(label(title, "title"), label(text, "muted", wrap=True), spacing=4)
+        heading = column(
+            label(title, "title"), *([label(text, "muted", wrap=True)] if text else []), spacing=4
+        )
         heading.addStrut(400)
         self.setLayout(column(heading, self.body, self.problem, self.buttons, spacing=14, margins=20))
         self.buttons.accepted.connect(self.accept)
@@ -45,13 +47,3 @@ class FormDialog(Sheet):
             self.problem.say(str(error), "danger")
         else:
             super().accept()
-
-
-def table(name: str, *columns: str) -> QTreeWidget:
-    made = QTreeWidget()
-    made.setAccessibleName(name)
-    made.setRootIsDecorated(False)
-    made.setHeaderLabels(columns)
-    made.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    made.setMinimumSize(560, 100)
-    return made
