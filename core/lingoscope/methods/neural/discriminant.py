@@ -17,7 +17,8 @@ def group_means(rows: Floats, groups: Ints, weights: Floats, count: int) -> Floa
 def scatter(residuals: Floats, weights: Floats) -> Floats:
     """The weighted mean of the rows' outer products."""
     scaled = residuals * np.sqrt(weights / weights.sum()).astype(np.float32)[:, None]
-    return scaled.T @ scaled
+    products: Floats = scaled.T @ scaled
+    return products
 
 
 def variances(rows: Floats) -> Floats:

@@ -25,7 +25,7 @@ def quantised(matrix: Floats) -> tuple[Array, Floats]:
 class Graph:
     """Each method adds nodes and returns the name of their result.
 
-    With `rows_apart`, each row of activations is rounded on its own scale and cannot disturb the others.
+    With `rows_apart`, each row of activations is rounded on its own scale, so hardly affects the others.
     """
 
     def __init__(self, *, rows_apart: bool = False) -> None:

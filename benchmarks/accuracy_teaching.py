@@ -1,0 +1,56 @@
+"""Teaching a language from 20 clips, to a head that was fitted without it.
+
+The head is fitted by the built-in models' recipe, whose embeddings are kept in the work folder.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+import lingoscope
+from benchmarks.harness import Bench, Figure
+from lingoscope.methods.model import Model
+from lingoscope.methods.neural.model import NeuralModel
+from lingoscope.methods.neural.stage import Stage
+from lingoscope.segments import Clip
+from recipes.heads.fitting import fit_head
+from recipes.heads.material import all_labels, material, training_clips
+
+LEFT_OUT = ("cnh", "dv", "fy", "kab", "rw")  # Whisper knows none of them
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    base = _without_the_left_out(bench)
+    others = [clip for clip in bench.clips("commonvoice") if clip.language not in LEFT_OUT][
+        :: 50 if bench.quick else 5
+    ]
+    before, learnt, lost = _accuracy(base, others), [], []
+    for language in LEFT_OUT[: 1 if bench.quick else None]:
+        lessons = random.Random(0).sample(bench.clips("commonvoice", "train", [language]), 20)
+        taught = lingoscope.train(lessons, method="neural", extend=base, split="all")
+        learnt.append(_accuracy(taught, bench.clips("commonvoice", "test", [language])))
+        lost.append(before - _accuracy(taught, others))
+        yield Figure(f"{language}, unseen speakers", learnt[-1], "%")
+        yield Figure(f"{language}, lost on {len(others)} clips of other languages", lost[-1], "points")
+    yield Figure("taught languages, mean", np.mean(learnt), "%", at_least=80)
+    yield Figure("lost on other languages, mean", np.mean(lost), "points", at_most=1)
+
+
+def _without_the_left_out(bench: Bench) -> NeuralModel:
+    clips = training_clips(bench.speech)
+    found, everything = material("whisper-base", clips, bench.work), all_labels(clips)
+    labels = tuple(label for label in everything if label not in LEFT_OUT)
+    numbers = np.array([labels.index(label) if label in labels else -1 for label in everything])[found.labels]
+    head = fit_head(replace(found, labels=numbers)[numbers >= 0], labels)[0]
+    return NeuralModel(
+        replace(lingoscope.load_model("fast").info, labels=labels), [Stage("whisper-base", len(labels), head)]
+    )
+
+
+def _accuracy(model: Model, clips: list[Clip]) -> float:
+    results = lingoscope.identify_many(clips, model=model)
+    return 100 * float(
+        np.mean([result.language == clip.language for clip, result in zip(clips, results, strict=True)])
+    )

@@ -1,0 +1,113 @@
+"""What `fast` and `accurate` make of real speech."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+
+import lingoscope
+from lingoscope.audio.source import Samples, resample
+from lingoscope.errors import ModelError
+from lingoscope.languages import known_languages
+from lingoscope.methods import model_file
+from lingoscope.methods.neural import encoders
+from lingoscope.methods.neural import model as neural
+from lingoscope.methods.neural.graph import quantised
+from lingoscope.methods.registry import model_path
+from tests.sounds import RATE, speech
+
+needs_small = pytest.mark.skipif(
+    not encoders.is_installed("whisper-small"), reason="run `lingoscope download accurate` first"
+)
+
+
+@pytest.fixture(scope="module")
+def fast():
+    return lingoscope.load_model("fast")
+
+
+def answers(rows, model):
+    return [
+        result.language for result in lingoscope.identify_many([row["path"] for row in rows], model=model)
+    ]
+
+
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+def test_every_label_is_a_named_language(name):
+    labels = model_file.read_info(model_path(name)).labels
+    assert {*encoders.WHISPER_LANGUAGES, "yue", "he", "jv"} < set(labels) <= known_languages().keys()
+
+
+@pytest.mark.parametrize(("name", "language"), [("french", "fr"), ("russian", "ru")])
+def test_poor_copies_agree_with_the_original(name, language, fast, tmp_path):
+    original = speech(name, 5)
+    soundfile.write(tmp_path / "thin.mp3", original, RATE, compression_level=0.95, bitrate_mode="CONSTANT")
+    soundfile.write(tmp_path / "narrow.wav", resample(original, RATE, 8000), 8000, "ULAW")
+    soundfile.write(tmp_path / "quiet.wav", original / 300, RATE, "PCM_16")
+    soundfile.write(tmp_path / "original.wav", original, RATE, "PCM_16")
+    assert (tmp_path / "thin.mp3").stat().st_size * 8 / 5 < 20_000
+    assert [result.language for result in lingoscope.identify_many(tmp_path, model=fast)] == [language] * 4
+
+
+def test_accented_english_stays_english(fast, speech_rows):
+    rows = speech_rows("telephone")[::12] + speech_rows("commonvoice", split="test", language="en")[::3]
+    assert answers(rows, fast).count("en") >= len(rows) - 1
+
+
+def test_cantonese_is_not_mandarin(fast, speech_rows):
+    found = answers(speech_rows("commonvoice", split="test", language="yue")[::3], fast)
+    assert found.count("yue") >= 8 and found.count("zh") <= 1
+
+
+@pytest.mark.parametrize("language", ["he", "jv"])
+def test_hebrew_and_javanese_have_their_present_codes(language, fast, speech_rows):
+    assert answers(speech_rows("fleurs", split="test", language=language), fast).count(language) >= 2
+
+
+def test_a_result_does_not_depend_on_the_batch(fast, tmp_path):
+    paths = [tmp_path / f"{name}.wav" for name in ("italian", "english", "french")]
+    for seconds, path in enumerate(paths, 2):
+        soundfile.write(path, speech(path.stem, seconds), RATE)
+    together = list(lingoscope.identify_many(paths, model=fast, use_cache=False))
+    assert together[1].scores == lingoscope.identify(paths[1], model=fast).scores
+
+
+def test_a_window_over_everything_scores_about_as_the_whole(fast):
+    hearing = fast.listen(speech("italian", 3))
+    scores = hearing.window_scores(np.array([[0, 1], [-1, 9], [2.9, 2.9], [7, 8]]))
+    assert np.isfinite(scores).all()
+    np.testing.assert_allclose(scores[1], hearing.scores(), atol=0.3)
+    assert np.abs(scores[0] - scores[1]).max() > 1
+
+
+@needs_small
+def test_accurate_asks_the_larger_encoder_only_in_doubt(monkeypatch):
+    accurate, asked, encoding = lingoscope.load_model("accurate"), [], neural.Encoding
+    monkeypatch.setattr(
+        neural, "Encoding", lambda name, samples: asked.append(name) or encoding(name, samples)
+    )
+    assert lingoscope.identify(Samples(speech("english", 4), RATE), model=accurate).language == "en"
+    assert asked == ["whisper-base"]
+    accurate.listen(speech("italian", 1)[::-1])
+    assert asked[1:] == ["whisper-base", "whisper-small"]
+
+
+def test_a_model_for_another_embedding_is_refused(fast, tmp_path):
+    older = replace(fast.info, details={"embeddings": {"whisper-base": "whisper-base, graph 0"}})
+    model_file.write(tmp_path / "old.lingomodel", older, fast.tensors())
+    with pytest.raises(ModelError, match=r"graph 0.*train it again"):
+        lingoscope.load_model(tmp_path / "old.lingomodel")
+
+
+def test_tensors_that_do_not_fit_are_refused_on_loading(fast, tmp_path):
+    model_file.write(tmp_path / "odd.lingomodel", replace(fast.info, labels=("en", "es")), fast.tensors())
+    with pytest.raises(ModelError, match="damaged"):
+        lingoscope.load_model(tmp_path / "odd.lingomodel")
+
+
+def test_neighbouring_weights_cannot_overflow_sixteen_bits():
+    matrix = np.random.default_rng(0).normal(size=(64, 32))
+    integers, scale = quantised(matrix)
+    assert np.abs(integers[0::2].astype(int) + integers[1::2]).max() <= 128
+    assert (np.abs(integers * scale - matrix) <= scale * 0.51).all()
