@@ -8,7 +8,7 @@ from _thread import start_new_thread
 from collections.abc import Sequence
 
 _INTERRUPTED = 130
-_PATIENCE_SECONDS = 3
+_PATIENCE_SECONDS = 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:

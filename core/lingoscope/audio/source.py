@@ -66,7 +66,7 @@ class Samples:
 
 
 def check_form(name: str, rate: int, channels: int) -> None:
-    if not isinstance(rate, Integral) or rate not in RATES:
+    if not isinstance(rate, Integral) or int(rate) not in RATES:
         raise AudioError(
             f"{name} has a rate of {rate} Hz, not a whole number from {RATES[0]} to {RATES[-1]}."
         )

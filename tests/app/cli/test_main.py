@@ -19,7 +19,8 @@ def test_closed_streams_are_no_error(monkeypatch):
 
 
 @pytest.fixture
-def ctrl_c():
+def ctrl_c(monkeypatch):
+    monkeypatch.setattr("lingoscope_app.cli.main._PATIENCE_SECONDS", 600)  # it would end this very process
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield lambda: signal.raise_signal(signal.SIGINT)
     signal.signal(signal.SIGINT, before)
