@@ -3,6 +3,7 @@
 import ctypes.util
 import shutil
 import subprocess
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,7 +26,9 @@ class FakeSounddevice:
         self.names, self.stream = list(names), None
         self.default = SimpleNamespace(device=(0, -1))
 
-    def query_devices(self):
+    def query_devices(self, kind=None):
+        if kind == "output":
+            return {"max_output_channels": 2}
         facts = {"hostapi": 0, "max_input_channels": 2, "default_samplerate": 44100.0}
         return [facts | {"name": name, "index": index} for index, name in enumerate(self.names)]
 
@@ -43,6 +46,9 @@ class FakeSounddevice:
         self.stream = _FakeStream(options)
         return self.stream
 
+    def OutputStream(self, channels, **_):
+        return _FakeLoudspeaker(channels)
+
     @property
     def listening(self):
         return self.stream is not None and self.stream.active
@@ -58,6 +64,26 @@ class FakeSounddevice:
     def unplug(self):
         self.names.pop(self.stream.options["device"])
         self.stream.stop()
+
+
+class _FakeLoudspeaker:
+    """Takes as long as a real one."""
+
+    samplerate, latency, closed = 16_000, 0.04, False
+
+    def __init__(self, channels):
+        self.channels = channels
+
+    def write(self, frames):
+        time.sleep(len(frames) / self.samplerate)
+
+    def start(self):
+        pass
+
+    abort = start
+
+    def close(self):
+        self.closed = True
 
 
 class _FakeStream:

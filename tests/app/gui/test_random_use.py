@@ -1,92 +1,142 @@
-"""Seeded random use of Identify, with jobs still running."""
+"""2,000 seeded random actions over the whole window, with jobs still running.
 
+Set LINGOSCOPE_SEED to try another seed.
+"""
+
+import os
 import random
+import sys
+import traceback
+from collections import Counter
+from contextlib import suppress
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication
 
 from lingoscope.errors import LingoscopeError
-from lingoscope_app.gui.devices import playback
-from lingoscope_app.gui.widgets import dialogs
+from lingoscope.methods.registry import BUILT_IN
+from lingoscope.project.project import Project
+from lingoscope_app.gui.widgets import dialogs, installer
+from tests.app.gui.errands import Errands
+from tests.app.gui.random_user import RandomUser
+from tests.corpora import write_corpus
+from tests.microphones import FakeSounddevice
 from tests.sounds import save, silence, speech
 
+ACTIONS = 2000
+ERRANDS = (
+    *("identify", "record", "label", "train", "evaluate", "sort_an_archive", "look_inside"),
+    *(
+        "switch_projects",
+        "label",
+        "train",
+        "evaluate",
+        "label",
+        "sort_an_archive",
+        "record",
+        "evaluate",
+        "label",
+    ),
+)
 
-def test_random_actions_end_with_no_exception_and_a_right_verdict(
-    window, settle, qtbot, tmp_path, monkeypatch
+
+@pytest.fixture
+def paths(tmp_path):
+    """What people drop and choose: good and bad recordings, corpora, labels, models and projects."""
+    for name, content in {
+        "empty.wav": "",
+        "labels.txt": "0.1\t1.0\tFrench\n1.2\t1.9\ten\n",
+        "damaged.lingomodel": "not a model",
+        "damaged.TextGrid": 'File type = "ooTextFile"',
+        "gone.csv": "path,language\ngone.wav,en\n",
+    }.items():
+        (tmp_path / name).write_text(content)
+    save(tmp_path / "french.wav", speech("french", 3))
+    save(tmp_path / "call.flac", speech("russian", 2), speech("italian", 2), subtype="PCM_16")
+    save(tmp_path / "one.wav", np.ones(1))
+    save(tmp_path / "nan.wav", np.r_[silence(1), np.nan, np.inf])
+    (tmp_path / "nothing").mkdir()
+    Project.create(tmp_path / "Fieldwork")
+    corpus = write_corpus(tmp_path / "corpus")
+    return [*sorted(tmp_path.iterdir()), corpus / "rows.csv", tmp_path / "vanished.wav"]
+
+
+@pytest.fixture
+def chance(paths, monkeypatch, tmp_path_factory):
+    """The source of every choice, the answers to file dialogs and questions included."""
+    chance, saved = random.Random(os.environ.get("LINGOSCOPE_SEED", "7")), tmp_path_factory.mktemp("saved")
+    files, folders = ([path for path in paths if path.is_dir() == wanted] for wanted in (False, True))
+
+    def offline(*_):
+        raise LingoscopeError("Nothing is downloaded in this test.")
+
+    for name, answer in {
+        "choose_files": lambda *_: chance.sample(files, chance.choice([0, 1, 1, 3])),
+        "choose_file": lambda *_: chance.choice([None, *files, *sorted(saved.glob("*.*"))[:5]]),
+        "choose_folder": lambda *_: chance.choice([None, *folders]),
+        "choose_save_path": lambda _, __, name, ___: chance.choice([saved, saved, saved / "gone"]) / name,
+        "confirm": lambda *_: chance.random() < 0.7,
+    }.items():
+        monkeypatch.setattr(dialogs, name, answer)
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
+    monkeypatch.setattr(installer, "install", offline)
+    monkeypatch.delitem(BUILT_IN, "accurate")
+    return chance
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.qt_no_exception_capture
+def test_random_use_ends_with_no_exception_no_thread_and_a_clean_exit(
+    chance, paths, make_window, settle, qtbot, tmp_path_factory, monkeypatch
 ):
-    def no_loudspeaker():
-        raise LingoscopeError("There is no loudspeaker.")
+    faults, places, microphone = Counter(), Counter(), FakeSounddevice()
 
-    (tmp_path / "empty.wav").touch()
-    paths = [
-        save(tmp_path / "french.wav", speech("french", 3)),
-        save(tmp_path / "call.flac", speech("russian", 2), speech("italian", 2), subtype="PCM_16"),
-        save(tmp_path / "one.wav", np.ones(1)),
-        save(tmp_path / "nan.wav", np.r_[silence(1), np.nan, np.inf]),
-        tmp_path / "empty.wav",
-    ]
-    chance = random.Random(7)
-    monkeypatch.setattr(playback, "_speakers", no_loudspeaker)
-    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [chance.choice(paths)])
-    monkeypatch.setattr(dialogs, "choose_save_path", lambda *_: tmp_path / "export.txt")
-    for name in ("choose_file", "choose_folder"):
-        monkeypatch.setattr(dialogs, name, lambda *_: None)
-    identify = window.current
+    def note(_, error, __):
+        if isinstance(error, LingoscopeError):
+            window.context.notify(str(error), "danger")
+        else:
+            faults["".join(traceback.format_exception(error))] += 1
+            traceback.print_exception(error)
 
-    def canvas_and_point():
-        canvas = chance.choice(identify.recording.stack.lanes).canvas
-        return canvas, QPoint(
-            chance.randint(-20, canvas.width() + 20), chance.randint(-5, canvas.height() + 5)
-        )
+    monkeypatch.setitem(sys.modules, "sounddevice", microphone)
+    monkeypatch.setattr(sys, "excepthook", note)
+    window, voice = make_window(), speech("spanish").repeat(3)
+    user, folder = RandomUser(window, chance, paths), tmp_path_factory.mktemp("errands")
+    errands = Errands(window, settle, microphone, write_corpus(folder / "corpus"), folder)
+    # A key can open a menu, which holds up its caller until it is closed.
+    closing = QTimer(window, interval=50)
+    closing.timeout.connect(lambda: (popup := QApplication.activePopupWidget()) and popup.close())
+    closing.start()
 
-    def trigger():
-        available = window.context.actions.available()
-        own = [a for row, a in available if identify.isAncestorOf(a.parent()) or row.menu == "Help"]
-        chance.choice(own).trigger()
+    for number, errand in enumerate(ERRANDS):
+        user.close_dialogs()
+        errands.stop_everything()
+        user.close_dialogs()
+        print("errand", errand, flush=True)
+        getattr(errands, errand)()
+        home = window.switcher.value
+        for step in range(ACTIONS // len(ERRANDS)):
+            if step % 12 == 0:  # many moves lead to Identify or to Record and label
+                window.show_workspace(home)
+            places.update([window.switcher.value, *(["mid-job"] * (not window.context.jobs.idle))])
+            with suppress(AssertionError):  # it is not listening
+                microphone.speak(voice[step % 40 * 12_000 :][:12_000])
+            try:
+                user.act()
+            except Exception:
+                note(*sys.exc_info())
+            qtbot.wait(chance.choice([1, 1, 1, 20]))
+        if number in (4, 11):
+            window.context.actions["dark" if number == 4 else "light"].trigger()
 
-    def drag():
-        canvas, point = canvas_and_point()
-        qtbot.mousePress(canvas, Qt.LeftButton, pos=point)
-        qtbot.mouseMove(canvas, end := canvas_and_point()[1])
-        qtbot.mouseRelease(canvas, Qt.LeftButton, pos=end)
-
-    def double_click():
-        canvas, point = canvas_and_point()
-        qtbot.mouseDClick(canvas, Qt.LeftButton, pos=point)
-
-    def wheel():
-        (canvas, point), turn = canvas_and_point(), QPoint(0, chance.randint(-2000, 4000))
-        held = chance.choice([Qt.NoModifier, Qt.ControlModifier])
-        QApplication.sendEvent(
-            canvas,
-            QWheelEvent(
-                QPointF(point), QPointF(point), QPoint(), turn, Qt.NoButton, held, Qt.NoScrollPhase, False
-            ),
-        )
-
-    def choose():
-        box = chance.choice(identify.recording.stack.findChildren(QComboBox))
-        box.setCurrentIndex(chance.randrange(box.count() or 1))
-
-    moves = [
-        *[trigger] * 6,
-        *[drag, wheel] * 2,
-        double_click,
-        choose,
-        lambda: window.open_paths([chance.choice(paths)]),
-        lambda: identify.language_chooser.set_chosen(chance.sample(["fr", "ru", "it"], chance.randrange(3))),
-        lambda: window.resize(chance.randint(900, 1400), chance.randint(500, 800)),
-        lambda: [job.cancel() for job in window.context.jobs.active if job.title],
-    ]
-    for _ in range(400):
-        chance.choice(moves)()
-        qtbot.wait(chance.choice([1, 1, 25]))
-        for dialog in window.findChildren(QDialog):
-            dialog.reject()
-
-    identify.language_chooser.set_chosen(None)
-    window.open_paths(paths[:1])
-    settle(window)
-    assert identify.result.language == "fr"
+    user.close_dialogs()
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    assert window.close()
+    print(user.done, places)  # shown if the test fails
+    assert not faults, "\n".join(faults)
+    assert user.done.total() == ACTIONS
+    assert len(user.done) == 13
+    assert len(places) == 5 and min(places.values()) >= 100

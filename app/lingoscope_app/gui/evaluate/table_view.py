@@ -118,7 +118,8 @@ class TableView(QTableView):
     def set_table(self, table: Table) -> None:
         header, scrolled = self.horizontalHeader(), self.verticalScrollBar().value()
         self._model.set_table(table)
-        self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        if self.isSortingEnabled():  # a click on a heading moves the indicator regardless
+            self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         for column, textual in enumerate(self._model.textual):
             header.setSectionResizeMode(
                 column, QHeaderView.ResizeMode.Stretch if textual else QHeaderView.ResizeMode.Fixed
