@@ -14,7 +14,7 @@ from lingoscope.evidence import Evidence
 
 _CELL_SECONDS = 0.25
 _RETURN_COST = 0.4
-_NOVELTY = 0.3
+_NOVELTY = 0.1
 _PAUSE_DISCOUNT = 0.3
 _LONGEST_PAUSE_IN_SEGMENT = 2.0
 
@@ -39,9 +39,7 @@ def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration
     frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
     costs = calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * speech.pause[frames])
     first, _ = runs(best_path(totals, costs))
-    spoken, counts = _spoken(
-        calibration.log_probabilities(np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first))
-    )
+    spoken, counts = _spoken(sharpness * np.add.reduceat(totals, first))
     rarity = np.log(counts.max() / counts) / sharpness
     draft = best_path(totals[:, spoken], _RETURN_COST * costs, rarity)
     # Taken together, the turns of one language may fit a label that won none of them alone.
@@ -67,15 +65,15 @@ def _cells(evidence: Evidence, speech: SpeechMap) -> Evidence:
     return Evidence(evidence.labels, edges[:-1], edges[1:], weights, scores)
 
 
-def _spoken(log_probabilities: Floats) -> tuple[Ints, Ints]:
-    """The labels that a recording's turns (turns, labels) settle on, and how many turns take each.
+def _spoken(scores: Floats) -> tuple[Ints, Ints]:
+    """From `scores` (turns, labels), the labels that the turns settle on and how many take each.
 
     Few languages share a recording, so each turn takes what the others seem to be as its prior.
     """
-    beliefs = softmax(log_probabilities)
+    beliefs = softmax(scores)
     for _ in range(20 if len(beliefs) > 1 else 0):
         others = np.maximum(beliefs.sum(axis=0) - beliefs, 0) + _NOVELTY / beliefs.shape[1]
-        beliefs = (beliefs + softmax(log_probabilities + np.log(others))) / 2
+        beliefs = (beliefs + softmax(scores + np.log(others))) / 2
     return np.unique(beliefs.argmax(axis=1), return_counts=True)
 
 

@@ -35,10 +35,17 @@ def test_short_introduction_does_not_decide_the_file(identify):
     assert result.shares["en"] == pytest.approx(0.15, abs=0.05)
 
 
-def test_one_speaker_who_changes_language_without_a_pause(identify):
-    result = identify(np.r_[speech("english", 6.3), speech("spanish", 7), speech("english")[-5 * RATE :]])
-    assert [segment.language for segment in result.segments] == ["en", "es", "en"]
-    assert [segment.end for segment in result.segments[:2]] == pytest.approx([6.3, 13.3], abs=0.7)
+def test_one_speaker_in_two_languages(identify, samples):
+    english, spanish = identify(samples / "english-then-spanish.flac").segments
+    assert (english.language, spanish.language) == ("en", "es")
+    assert english.end == pytest.approx(10.5, abs=0.4)
+
+
+def test_switches_with_no_pause(identify):
+    turns = np.r_[speech("french", 6.3), speech("italian", 5), speech("french")[-4 * RATE :]]
+    segments = identify(turns).segments
+    assert [segment.language for segment in segments] == ["fr", "it", "fr"]
+    assert [segment.end for segment in segments[:2]] == pytest.approx([6.3, 11.3], abs=1)  # in mid-word
 
 
 def test_each_side_of_a_call_has_its_own_language(identify, tmp_path):

@@ -108,3 +108,7 @@ def test_a_turn_in_doubt_follows_the_language_of_the_other_turns():
 def test_the_verdict_is_the_best_label_over_its_turns_together():
     result = verdict(channel((20, DE + 0.9 * FR), (20, EN + 0.9 * FR)))
     assert result.language == next(iter(result.scores))
+
+
+def test_a_long_turn_of_faint_evidence_is_still_a_new_language():
+    assert list(verdict(channel((30, DE), (300, 0.03 * EN))).shares) == ["en", "de"]

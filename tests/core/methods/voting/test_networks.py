@@ -152,11 +152,11 @@ def test_gradients_match_finite_differences(module, patterns, shapes):
 
 
 @pytest.mark.parametrize(
-    ("method", "shares"), [("vote", [0.334, 0.455, 0.211]), ("recurrent", [0.305, 0.609, 0.086])]
+    ("method", "shares"), [("vote", [0.405, 0.328, 0.267]), ("recurrent", [0.56, 0.215, 0.225])]
 )
 def test_a_model_of_format_1_opens_and_answers_as_it_did(method, shares, samples):
     model = load_model(FIXTURES / f"{method}-1.lingomodel")
-    evidence = analyse(samples / "english-then-spanish.flac", model=model).channels[0].evidence
+    evidence = analyse(samples / "french.flac", model=model).channels[0].evidence
     assert evidence.total() / evidence.seconds == pytest.approx(shares, abs=0.02)
     for name, code in (("english", "en"), ("spanish", "es"), ("russian", "ru")):
         result = identify(samples / f"{name}.flac", model=model)
