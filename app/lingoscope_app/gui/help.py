@@ -36,12 +36,16 @@ def show_shortcuts(window: QWidget, actions: ActionTable) -> None:
         if key_text(action) and entry.sheet_text != "":
             text = entry.sheet_text or plain_text(action)
             groups[entry.menu.partition("/")[0]].append((text, key_text(action)))
-    groups["In the lanes"] = list(_POINTER)
-    columns: list[list[Item]] = [[], [], []]
-    for title, keys in groups.items():
-        if keys:
-            lines = [row(label(text), 12, None, label(key, "key")) for text, key in keys]
-            min(columns, key=len).extend([label(title, "caption"), *lines, 12])
+    groups = {title: keys for title, keys in groups.items() if keys} | {"In the lanes": list(_POINTER)}
+    shares: list[list[str]] = [[], [], []]
+    for title in sorted(groups, key=lambda title: -len(groups[title])):  # the longest first, for even columns
+        min(shares, key=lambda share: sum(len(groups[each]) + 2 for each in share)).append(title)
+    columns: list[list[Item]] = []
+    for share in sorted(shares, key=lambda share: min(map(list(groups).index, share))):
+        columns.append([])
+        for title in (title for title in groups if title in share):
+            lines = [row(label(text), 12, None, label(key, "key")) for text, key in groups[title]]
+            columns[-1] += [label(title, "caption"), *lines, 12]
     sheet = QWidget()
     sheet.setLayout(
         row(*(column(*items, None, spacing=5) for items in columns), spacing=36, margins=(0, 0, 12, 0))

@@ -1,6 +1,8 @@
 """Whole tasks, each of which must still succeed after any amount of random use."""
 
+from benchmarks.stalls import run_until
 from lingoscope.project.project import Project
+from lingoscope.recording.wav import SoundFormat
 from tests.sounds import speech
 
 
@@ -26,17 +28,28 @@ class Errands:
         assert archive.rows.done == len(archive.rows.rows) >= 9
 
     def record(self):
-        record = self.window.show_workspace("record")
-        record.commands["new_recording"].trigger()
-        before, panel = len(self.context.project.recordings.all()), record.capture
-        panel.set_mode("take")
-        panel.capture.set_input("", type(panel.inputs.sound)())
-        panel.record()
-        self.settle()
-        self.microphone.speak(speech("english", 6).repeat(3))
+        before, panel = len(self.context.project.recordings.all()), self._recorder("take")
+        self._speak(panel)
         panel.capture.stop()
         self.finish_takes()
         assert len(self.context.project.recordings.all()) == before + 1
+
+    def begin_a_guided_session(self):
+        panel, speakers = self._recorder("guided"), self.context.project.speakers
+        panel.speaker.show_speakers({speakers.add(speakers.free_name()).id})
+        panel.guided.languages.set_chosen(["en", "fa"])
+        panel.guided.seconds.setValue(10)
+        panel.guided.plan()
+        self._speak(panel)
+        assert panel.capture.take is not None
+
+    def listen_live(self):
+        panel = self._recorder("live")
+        panel.live.choice.models.set_key("fast")
+        panel.live.choice.languages.set_chosen(None)
+        self.settle()
+        self._speak(panel)
+        run_until(lambda: panel.live.latest and panel.live.latest.language == "en", 150)
 
     def label(self):
         record = self.window.show_workspace("record")
@@ -119,3 +132,15 @@ class Errands:
         identify.language_chooser.set_chosen(None)
         self.settle()
         return identify
+
+    def _recorder(self, mode):
+        record = self.window.show_workspace("record")
+        record.commands["new_recording"].trigger()
+        record.capture.set_mode(mode)
+        record.capture.capture.set_input("", SoundFormat())
+        return record.capture
+
+    def _speak(self, panel):
+        panel.record()
+        self.settle()
+        self.microphone.speak(speech("english", 6).repeat(3))

@@ -28,18 +28,9 @@ from tests.sounds import save, silence, speech
 
 ACTIONS = 2000
 ERRANDS = (
-    *("identify", "record", "label", "train", "evaluate", "sort_an_archive", "look_inside"),
-    *(
-        "switch_projects",
-        "label",
-        "train",
-        "evaluate",
-        "label",
-        "sort_an_archive",
-        "record",
-        "evaluate",
-        "label",
-    ),
+    *("identify", "record", "label", "train", "evaluate", "sort_an_archive", "look_inside", "listen_live"),
+    *("switch_projects", "label", "train", "evaluate", "begin_a_guided_session", "sort_an_archive"),
+    *("evaluate", "label"),
 )
 
 

@@ -44,6 +44,7 @@ def show_listing(context: "AppContext", title: str, heading: str, rows: Sequence
     dialog = Sheet(context.window, title, heading)
     dialog.resize(720, 420)
     listed = QListWidget()
+    listed.setSpacing(2)
     listed.setAccessibleName(heading)
     listed.setObjectName("listing")
     listed.addItems([_text(each) for each in rows[:MOST_ROWS]])
@@ -59,6 +60,7 @@ def show_listing(context: "AppContext", title: str, heading: str, rows: Sequence
     buttons = row(label(more, "small"), None, button("Close", dialog.reject))
     if isinstance(rows[0], Clip):
         buttons.addWidget(button("Open in Identify", open_current, kind="primary"))
+    dialog.buttons.hide()
     dialog.body.addLayout(column(listed, buttons, spacing=12))
     dialog.open()
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lingoscope.display.likelihoods import WHOLE
+from lingoscope.display.live import live_curves, live_turns
 from lingoscope.recording.history import History
 from lingoscope.recording.live import LiveUpdate
 from lingoscope.segments import Segment
@@ -14,7 +15,6 @@ from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.record.capture.control import Capture
-from lingoscope_app.gui.record.capture.traces import live_curves, live_turns
 from lingoscope_app.gui.theme import theme
 
 SHOWN_SECONDS = 15.0
