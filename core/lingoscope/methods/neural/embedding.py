@@ -79,7 +79,9 @@ def _sessions(encoder: str, folder: Path) -> list[Any]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # files and utterances run side by side instead
     options.enable_mem_pattern = False  # it keeps a plan for every length that it has seen
+    paths = [encoders.graph_path(encoder, part) for part in ("encoder", "decoder")]
+    # ONNX Runtime opens only UTF-8 names, but keeps a second copy of a graph that it is handed as bytes.
     return [
-        onnxruntime.InferenceSession(encoders.graph_path(encoder, part), options)
-        for part in ("encoder", "decoder")
+        onnxruntime.InferenceSession(path if str(path).isprintable() else path.read_bytes(), options)
+        for path in paths
     ]

@@ -1,5 +1,7 @@
 """What `fast` and `accurate` make of real speech."""
 
+import os
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -111,3 +113,11 @@ def test_neighbouring_weights_cannot_overflow_sixteen_bits():
     integers, scale = quantised(matrix)
     assert np.abs(integers[0::2].astype(int) + integers[1::2]).max() <= 128
     assert (np.abs(integers * scale - matrix) <= scale * 0.51).all()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows names that are not UTF-8")
+def test_the_encoder_folder_may_have_any_name(fast, tmp_path, monkeypatch):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    folder.symlink_to(os.environ["LINGOSCOPE_ENCODERS"])
+    monkeypatch.setenv("LINGOSCOPE_ENCODERS", str(folder))
+    assert fast.labels[fast.listen(speech("english", 3)).scores().argmax()] == "en"
