@@ -84,7 +84,7 @@ def make_user(make_window, settle, monkeypatch):
 
 @pytest.fixture
 def user(make_user, samples):
-    """With 26.9 s of real speech open: English to 10.4 s, with a pause at 6.0 s, and then Spanish."""
+    """With 27.9 s of real speech open: English to 10.4 s, with a pause at 6.0 s, and then Spanish."""
     user = make_user(samples / "english-then-spanish.flac")
     user.page.lane.canvas.setFocus()
     return user

@@ -15,7 +15,7 @@ def test_drag_digit_move_split_merge_delete_and_undo(user):
     assert user.labels == [(2, 10.4, "en")], "the end snaps to the pause"
     user.drag(12, 19)
     user.press("2")
-    user.drag(12, 10.5)
+    user.drag(user.session.labels[-1].start, 10.5)
     user.drag(10.4, 8)
     assert user.labels == [(2, 8, "en"), (8, 19, "es")], "a shared boundary moves for both"
     user.drag(8.1, 9, modifier=Qt.KeyboardModifier.AltModifier)

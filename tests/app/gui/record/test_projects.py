@@ -125,7 +125,7 @@ def test_projects_are_made_and_reopened(user, samples, tmp_path):
     user.choose("open_project", choose_folder=tmp_path)
     assert "is not a Lingoscope project" in user.told
     user.choose("default_project")
-    assert user.labels == [(0, 26.9, "en")]
+    assert user.labels == [(0, 27.9, "en")]
     user.choose("recent_project_0")
     assert (names(user), user.session.labels) == (["Session one"], [])
 
