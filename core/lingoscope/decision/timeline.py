@@ -15,6 +15,7 @@ from lingoscope.evidence import Evidence
 _CELL_SECONDS = 0.25
 _RETURN_COST = 0.4
 _NOVELTY = 0.1
+_LEAN = 0.25
 _PAUSE_DISCOUNT = 0.3
 _LONGEST_PAUSE_IN_SEGMENT = 2.0
 
@@ -38,10 +39,11 @@ def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration
     totals = cells.weight[:, None].astype(np.float32) * cells.scores
     frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
     costs = calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * speech.pause[frames])
-    first, _ = runs(best_path(totals, costs))
-    spoken, counts = _spoken(sharpness * np.add.reduceat(totals, first))
+    level = _without_lean(cells, totals)
+    first, _ = runs(best_path(level, costs))
+    spoken, counts = _spoken(sharpness * np.add.reduceat(level, first))
     rarity = np.log(counts.max() / counts) / sharpness
-    draft = best_path(totals[:, spoken], _RETURN_COST * costs, rarity)
+    draft = best_path(level[:, spoken], _RETURN_COST * costs, rarity)
     # Taken together, the turns of one language may fit a label that won none of them alone.
     pooled = np.array([(draft == index).astype(np.float32) @ totals for index in range(len(spoken))])
     path = pooled.argmax(axis=1)[draft]
@@ -63,6 +65,20 @@ def _cells(evidence: Evidence, speech: SpeechMap) -> Evidence:
         totals = np.add.reduceat(evidence.weight[:, None].astype(np.float32) * scores, first)
         scores = totals / np.maximum(weights, 1e-9)[:, None].astype(np.float32)
     return Evidence(evidence.labels, edges[:-1], edges[1:], weights, scores)
+
+
+def _without_lean(cells: Evidence, totals: Floats) -> Floats:
+    """`totals` with part of the main language's usual lead taken off.
+
+    An accent pulls everything towards the speaker's first language, so where that language is
+    mostly beyond doubt, a stretch in which it is merely possible is likely to be in another.
+    """
+    main = totals.sum(axis=0).argmax()
+    rivals = np.delete(cells.scores, main, axis=1).max(axis=1, initial=cells.scores.min())
+    lead = np.sort(cells.scores[:, main] - rivals)[len(cells) * 3 // 4]
+    level = totals.copy()
+    level[:, main] -= _LEAN * max(lead, 0) * cells.weight
+    return level
 
 
 def _spoken(scores: Floats) -> tuple[Ints, Ints]:

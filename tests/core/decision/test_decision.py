@@ -101,7 +101,7 @@ def test_a_language_already_heard_returns_more_easily_than_a_new_one_appears():
 
 
 def test_a_turn_in_doubt_follows_the_language_of_the_other_turns():
-    result = verdict(channel((20, DE), (20, EN), (20, DE), (20, EN), (20, FR + 0.97 * DE)))
+    result = verdict(channel((20, DE), (40, EN), (20, DE), (40, EN), (20, FR + 0.97 * DE)))
     assert [segment.language for segment in result.segments] == ["de", "en", "de", "en", "de"]
 
 
@@ -112,3 +112,9 @@ def test_the_verdict_is_the_best_label_over_its_turns_together():
 
 def test_a_long_turn_of_faint_evidence_is_still_a_new_language():
     assert list(verdict(channel((30, DE), (300, 0.03 * EN))).shares) == ["en", "de"]
+
+
+def test_a_second_language_shows_through_the_accent_of_the_first():
+    accented = 0.1 * DE
+    result = verdict(channel((50, EN), (50, accented), (50, EN), (50, accented), (50, EN)))
+    assert [segment.language for segment in result.segments] == ["en", "de", "en", "de", "en"]
