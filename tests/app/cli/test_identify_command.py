@@ -108,11 +108,14 @@ def test_files_from_standard_input_filtered_and_copied(archive, tmp_path):
 def test_ctrl_c_stops_without_a_traceback(samples, tmp_path):
     long = save(tmp_path / "long.wav", np.tile(speech("french"), 100), subtype="PCM_U8")
     words = [*COMMAND, "identify", samples / "french.flac", long, "--format", "jsonl"]
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, inherited)
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         rest, errors = process.communicate()
-    assert (process.returncode, rest, errors) == (130, "", "Stopped.\n")
+    assert (process.returncode, rest) == (130, "")
+    assert [line for line in errors.splitlines() if not line.startswith("Identifying")] == ["Stopped."]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

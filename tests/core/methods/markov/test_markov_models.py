@@ -190,14 +190,14 @@ def test_new_speakers_of_real_languages_are_told_apart(speech_rows):
 
 
 def test_a_reel_splices_one_channels_stretches():
-    ramp = np.arange(30_000, dtype=np.float32)
+    ramp = np.arange(60_000, dtype=np.float32)
     reel = Reel(
-        Samples(np.stack([-ramp, ramp]), 1000), 1, np.array([1.0, 2.0, 25.0]), np.array([1.1, 20.0, 25.05])
+        Samples(np.stack([-ramp, ramp]), 2000), 1, np.array([1.0, 2.0, 25.0]), np.array([1.1, 20.0, 25.05])
     )
     pieces = [block[0] for block in reel.blocks()]
-    assert [len(piece) for piece in pieces] == [180, 1080, 130]
-    assert [piece[20] for piece in pieces] == [1020, 2020, 25020]
-    assert all(piece[0] == piece[-81] == 0 for piece in pieces)
+    assert [len(piece) for piece in pieces] == [360, 2160, 260]
+    assert [piece[40] for piece in pieces] == [2040, 4040, 50040]
+    assert all(piece[0] == piece[-161] == 0 for piece in pieces)
     assert [reel.source_time(at) for at in (0.05, 0.15, 0.28)] == pytest.approx([1.05, 1.1, 2.1])
 
 
