@@ -19,8 +19,8 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "hmm": Method("hmm:HmmModel", "One ergodic HMM per language"),
-    "gmm": Method("gmm:GmmModel", "One Gaussian mixture per language"),
+    "hmm": Method("hmm:HmmModel", "Ergodic HMMs of each language's sounds"),
+    "gmm": Method("gmm:GmmModel", "Gaussian mixtures of each language's sounds"),
     "trigram": Method("trigram:TrigramModel", "Trigrams of a shared HMM's states"),
     "hmm+trigram": Method("fusion:HmmTrigramModel", "HMMs and state trigrams, weighted together"),
     "gmm+trigram": Method("fusion:GmmTrigramModel", "Mixtures and state trigrams, weighted together"),
