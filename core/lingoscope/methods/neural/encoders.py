@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lingoscope.errors import ModelError, UsageError
-from lingoscope.files import cause, write_file
+from lingoscope.files import cause, chunks, write_file
 from lingoscope.locations import encoder_folder
 from lingoscope.progress import Monitor
 from lingoscope_resources import RESOURCES
@@ -26,7 +26,6 @@ WHISPER_LANGUAGES = tuple(
     su""".split()  # noqa: SIM905
 )
 _WEIGHTS = "model.safetensors"
-_PIECE = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -153,7 +152,7 @@ def graph_path(name: str, part: str) -> Path:
     path = encoder.folder / f"{part}.onnx"
     with suppress(OSError, ValueError, KeyError, TypeError):
         checksum = 0
-        for piece in _pieces(path):
+        for piece in chunks(path, Monitor()):
             checksum = zlib.crc32(piece, checksum)
         if checksum == json.loads(encoder.receipt.read_bytes())[part]:
             return path
@@ -239,16 +238,9 @@ def _is_genuine(encoder: Encoder, path: Path, monitor: Monitor) -> bool:
     if not path.is_file() or path.stat().st_size != encoder.size:
         return False
     digest = hashlib.sha256()
-    for number, piece in enumerate(_pieces(path)):
-        monitor.report(number * _PIECE / encoder.size, f"Checking {encoder.name}")
+    for piece in chunks(path, monitor, f"Checking {encoder.name}"):
         digest.update(piece)
     return digest.hexdigest() == encoder.sha256
-
-
-def _pieces(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while piece := file.read(_PIECE):
-            yield piece
 
 
 def _convert(encoder: Encoder, weights: Path, monitor: Monitor) -> None:
