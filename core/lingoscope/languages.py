@@ -9,6 +9,8 @@ from functools import cache
 from lingoscope.errors import UsageError
 from lingoscope_resources import RESOURCES
 
+UNDETERMINED = "und"  # ISO 639's code for speech whose language is not known
+
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})+)")
 
 
@@ -56,6 +58,8 @@ def base_language(label: str) -> str:
 
 def display_name(label: str) -> str:
     """What to show for a canonical label: `German`, `English (US)`, or a user's own label."""
+    if label == UNDETERMINED:
+        return "Unknown language"
     names, base = _table()[0], base_language(label)
     if base not in names:
         return label[:1].upper() + label[1:]
