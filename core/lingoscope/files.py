@@ -9,6 +9,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from pathlib import Path
 
 from lingoscope.errors import LingoscopeError, UsageError
@@ -67,6 +68,12 @@ def real_path(path: Path) -> Path:
 def draft_beside(path: Path, suffix: str = "") -> Path:
     """A hidden, unused name on the same disk, to be renamed once it is complete."""
     return path.parent / f".{uuid.uuid4().hex}{suffix}"
+
+
+def unused_path(path: Path) -> Path:
+    """`path`, or else the first free one of `name 2.csv`, `name 3.csv`..."""
+    numbered = (path.with_stem(f"{path.stem} {number}") for number in count(2))
+    return next(each for each in chain([path], numbered) if not os.path.lexists(each))
 
 
 @contextmanager

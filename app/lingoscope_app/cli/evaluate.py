@@ -61,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="also write the report (.html), figures (.json), clips (.csv) or matrix (.svg, .png)",
     )
+    options.add_force(parser)
     parser.add_argument(
         "--export", type=Path, metavar="FOLDER", help="fill a new folder with every table and chart"
     )
@@ -85,7 +86,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.method and arguments.folds is None:
         raise UsageError("--method trains a model for each fold, so it needs --folds, such as --folds 5.")
     for path in arguments.output:
-        export.check_file(path)
+        export.check_file(path, force=arguments.force)
     if arguments.export:
         check_unused(arguments.export)
     project = arguments.project and Project.open(arguments.project)
@@ -113,7 +114,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.export:
         export.export_all(study, arguments.export, _png, monitor)
     for path in arguments.output:
-        export.export(study, path, _png)
+        export.export(study, path, _png, force=arguments.force)
     clear_progress()
     return int(bool(study.basis.skipped))
 

@@ -11,3 +11,9 @@ def add_model(parser: argparse.ArgumentParser) -> None:
 
 def add_languages(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--languages", metavar="LIST", help="only these languages, such as en,fr,German")
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="let -o replace a file that is not an unchanged earlier output"
+    )

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lingoscope.errors import LingoscopeError, UsageError
-from lingoscope.files import check_writable
+from lingoscope.errors import UsageError
 from lingoscope.methods.registry import METHODS
+from lingoscope.outputs import check_output, check_suffix, output
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
@@ -23,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a project, a corpus folder or a manifest")
     parser.add_argument("--method", type=str.lower, choices=METHODS, metavar="METHOD", help="see below")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="the model file to write")
+    options.add_force(parser)
     options.add_languages(parser)
     parser.add_argument("--split", metavar="NAME", help="train (default), another split, several, or all")
     parser.add_argument("--extend", metavar="M", help="add the languages to fast, accurate or an extension")
@@ -63,7 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
         if not method or not arguments.output:
             raise UsageError(f"Say --method (one of {', '.join(METHODS)}) and -o with the file to write.")
         resolve(method, dict(arguments.set), arguments.preset)
-        _check_output(arguments.output)
+        check_suffix(arguments.output, [".lingomodel"], "a model")
+        check_output(arguments.output, force=arguments.force)
     monitor = console_monitor()
     corpus = open_corpus(arguments.corpus, monitor)
     clips = select(corpus.clips, split=arguments.split, languages=arguments.languages)
@@ -90,7 +92,8 @@ def run(arguments: argparse.Namespace) -> int:
         seed=arguments.seed,
         monitor=monitor,
     )
-    model.save(arguments.output)
+    with output(arguments.output, force=arguments.force):
+        model.save(arguments.output)
     clear_progress()
     made = f"{arguments.extend} with" if arguments.extend else f"{method} for"
     for line in (
@@ -107,20 +110,6 @@ def _assignment(text: str) -> tuple[str, str]:
     if not equals:
         raise argparse.ArgumentTypeError(f"“{text}” is not NAME=VALUE, such as states=7")
     return name, value
-
-
-def _check_output(path: Path) -> None:
-    """Fail now rather than after the training, and never write a model over a manifest or a recording."""
-    from lingoscope.methods.model_file import read_info
-
-    check_writable(path)
-    if path.is_file() and path.stat().st_size:
-        try:
-            read_info(path)
-        except LingoscopeError as error:
-            raise UsageError(
-                f"{path} exists and is not a model: delete it, or give -o another file."
-            ) from error
 
 
 def _amount_rows(report: "Audit", target: str) -> Iterator[Sequence[object]]:

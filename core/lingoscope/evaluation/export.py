@@ -18,12 +18,12 @@ from lingoscope.evaluation.notes import study_notes
 from lingoscope.evaluation.study import Difference, Study
 from lingoscope.files import (
     check_unused,
-    check_writable,
     make_folder,
     safe_name,
     write_csv,
     write_file,
 )
+from lingoscope.outputs import check_output, output
 from lingoscope.progress import Monitor
 from lingoscope.tables import printable
 from lingoscope.version import __version__
@@ -36,28 +36,32 @@ Rasteriser = Callable[[Chart], bytes]
 """Makes a PNG. The engine has no typefaces, so the fronts supply one."""
 
 
-def export(study: Study, path: Path, png: Rasteriser | None = None, monitor: Monitor | None = None) -> None:
+def export(
+    study: Study,
+    path: Path,
+    png: Rasteriser | None = None,
+    monitor: Monitor | None = None,
+    *,
+    force: bool = False,
+) -> None:
     """By the suffix: the report, the JSON record, every clip's answer, or the first model's matrix."""
-    check_file(path)
+    check_file(path, force=force)
     suffix = path.suffix.lower()
-    if suffix == ".csv":
-        write_csv(path, tables.answers_table(study).csv())
-    elif suffix in (".html", ".json"):
-        write_file(path, report(study, monitor) if suffix == ".html" else json_text(study))
-    else:
-        write_chart(confusion_chart(study.evaluations[0]), path, png)
+    with output(path, force=force):
+        if suffix == ".csv":
+            write_csv(path, tables.answers_table(study).csv())
+        elif suffix in (".html", ".json"):
+            write_file(path, report(study, monitor) if suffix == ".html" else json_text(study))
+        else:
+            write_chart(confusion_chart(study.evaluations[0]), path, png)
 
 
-def check_file(path: Path) -> None:
+def check_file(path: Path, *, force: bool = False) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise UsageError(f"{path} does not end in one of {', '.join(SUFFIXES)}.")
     if not path.absolute().parent.is_dir():
         raise UsageError(f"{path} cannot be written: its folder does not exist.")
-    check_writable(path)
-    if path.suffix.lower() == ".csv" and path.is_file():
-        with path.open("rb") as file:
-            if (start := file.read(32)) and not start.startswith("\ufeffmodel,path,".encode()):
-                raise UsageError(f"{path} exists and may be a manifest: choose another name, or delete it.")
+    check_output(path, force=force)
 
 
 def export_all(

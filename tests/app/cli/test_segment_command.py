@@ -46,14 +46,23 @@ def test_another_recording_is_never_overwritten(call, tmp_path):
     assert other.read_bytes().startswith(b"RIFF")
 
 
-def test_a_timeline_is_replaced_but_a_transcript_is_not(call, capsys):
+def test_a_timeline_is_replaced_but_a_corrected_one_needs_force(call, capsys):
     grid = call.with_suffix(".TextGrid")
-    for _ in range(2):
-        assert main(["segment", str(call), "-o", str(grid)]) == 0
-    grid.write_text(transcript := grid.read_text().replace('"language"', '"words"'))
-    assert main(["segment", str(call), "-o", str(grid)]) == 2
-    assert "“words”" in capsys.readouterr().err
-    assert grid.read_text() == transcript
+    words = ["segment", str(call), "-o", str(grid)]
+    assert [main(words), main(words)] == [0, 0]
+    grid.write_text(corrected := grid.read_text().replace('"fr"', '"cy"'))
+    assert main(words) == 2
+    assert "has been changed" in capsys.readouterr().err
+    assert grid.read_text() == corrected
+    assert main([*words, "--force"]) == 0
+    assert '"cy"' not in grid.read_text()
+
+
+@pytest.mark.parametrize("words", [["a.csv"], ["a.lab"], ["a.eaf", "--format", "srt"]])
+def test_content_never_belies_its_suffix(call, words, monkeypatch):
+    monkeypatch.chdir(call.parent)
+    assert main(["segment", str(call), "--force", "-o", *words]) == 2
+    assert list(call.parent.iterdir()) == [call]
 
 
 def test_name_that_is_not_utf8_gives_valid_json(call):

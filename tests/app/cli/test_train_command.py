@@ -38,7 +38,7 @@ def test_check_describes_the_corpus(corpus, capsys):
 @pytest.mark.parametrize(
     ("words", "status", "cause"),
     [
-        ([*QUICK, "-o", "corpus/rows.csv"], 2, "exists and is not a model"),
+        ([*QUICK, "-o", "corpus/rows.csv"], 2, "would hold a model"),
         ([*QUICK, "-o", "missing/m"], 1, "cannot be written"),
         (["-o", "m"], 2, "Say --method"),
         ([*QUICK, "-o", "m", "--set", "components=0"], 2, "components must be a whole number from 1"),

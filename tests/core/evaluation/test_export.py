@@ -85,7 +85,7 @@ def test_nothing_of_the_users_is_overwritten(tmp_path):
     manifest.write_text("path,language\n")
     with pytest.raises(UsageError, match="already in use"):
         export.export_all(study, tmp_path)
-    with pytest.raises(UsageError, match="may be a manifest"):
+    with pytest.raises(UsageError, match="--force"):
         export.export(study, manifest)
     assert manifest.read_text() == "path,language\n"
     for _ in range(2):

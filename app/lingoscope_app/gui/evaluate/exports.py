@@ -58,7 +58,7 @@ class Exports:
     def _study_file(self, name: str) -> None:
         study = self._study
         if path := self._ask(name):
-            self._write(path, lambda monitor: export.export(study, path, png, monitor))
+            self._write(path, lambda monitor: export.export(study, path, png, monitor, force=True))
 
     def _matrix(self, name: str) -> None:
         chart = self._results.shown_matrix.chart()

@@ -1,11 +1,13 @@
 """File dialogs that start where the user last was, and message boxes that show text as text."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from lingoscope.audio.formats import AUDIO_SUFFIXES
+from lingoscope.files import unused_path
 from lingoscope_app.gui.settings import stored_text, user_settings
 
 _PATTERNS = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(AUDIO_SUFFIXES))
@@ -31,14 +33,16 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def choose_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path | None:
-    """Where to save. A name typed with no suffix gets that of `name`."""
-    typed, _ = QFileDialog.getSaveFileName(parent, title, str(Path(_last_folder(), name)), filters)
+    """Where to save, ending in one of the filters' suffixes. The user has agreed to replace it."""
+    # A recording's timeline and its transcript tend to share a name, so Enter alone must not mean that file.
+    offered = unused_path(Path(_last_folder(), name))
+    typed, chosen = QFileDialog.getSaveFileName(parent, title, str(offered), filters)
     if not typed:
         return None
-    path = _remembered(typed)
-    if path.suffix:
+    path, suffixes = _remembered(typed), re.findall(r"\*(\.\w+)", f"{chosen} {filters}")
+    if not suffixes or path.suffix.lower() in map(str.lower, suffixes):
         return path
-    path = path.with_suffix(Path(name).suffix)
+    path = path.with_name(path.name.rstrip(".") + suffixes[0])
     free = not path.exists() or confirm(parent, f"{path.name} already exists. Replace it?", "Replace")
     return path if free else None
 

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from lingoscope_app.gui.settings import user_settings
+from lingoscope_app.gui.widgets import dialogs
+
+FILTERS = "Workbook (*.xlsx);;CSV (*.csv)"
+
+
+@pytest.mark.parametrize(
+    ("typed", "chosen", "saved"),
+    [
+        ("a.CSV", "Workbook (*.xlsx)", "a.CSV"),
+        ("a", "CSV (*.csv)", "a.csv"),
+        ("tape 1.2", "", "tape 1.2.xlsx"),
+        ("call.wav", "CSV (*.csv)", "call.wav.csv"),
+    ],
+)
+def test_a_saved_name_ends_in_a_suffix_on_offer(qapp, monkeypatch, tmp_path, typed, chosen, saved):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / typed), chosen))
+    assert dialogs.choose_save_path(None, "Export", "x.xlsx", FILTERS) == tmp_path / saved
+
+
+def test_no_file_is_replaced_unasked(qapp, monkeypatch, tmp_path):
+    (tmp_path / "a.csv").write_text("notes")
+    user_settings().setValue("last_folder", str(tmp_path))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, __, offered, ___: (offered, ""))
+    assert dialogs.choose_save_path(None, "Export", "a.csv", FILTERS) == Path(tmp_path, "a 2.csv")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a"), "CSV (*.csv)"))
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: False)
+    assert dialogs.choose_save_path(None, "Export", "a.csv", FILTERS) is None
