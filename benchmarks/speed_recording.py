@@ -37,7 +37,7 @@ def measure(bench, window, panel, folder):
     talkers, languages = Talkers(bench), TURNS[: 2 if bench.quick else None]
     turns = [talkers.speech(language, 7) for language in languages]
     panel.set_mode("live")
-    run_until(lambda: panel.live.choice.listener)
+    run_until(lambda: panel.live.selection.chosen)
     panel.record()
     run_until(lambda: panel.live.latest)
     shown, sound = [], playable(np.concatenate(turns), RATE)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
@@ -14,10 +13,8 @@ from shiboken6 import isValid
 from lingoscope.errors import Cancelled, LingoscopeError
 from lingoscope.locations import data_folder
 from lingoscope.version import __version__
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets.dialogs import message_box
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _LONGEST_LOG = 1 << 20
 
@@ -29,7 +26,7 @@ def log_path() -> Path:
 class FaultReporter:
     """For `sys.excepthook`. The window stays open, so that no work is lost."""
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         self._context = context
         self._box: QMessageBox | None = None
 

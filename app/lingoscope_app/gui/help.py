@@ -1,7 +1,5 @@
 """The Help menu: the shortcut sheet, the cache and the About box."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
@@ -9,13 +7,11 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from lingoscope.locations import cache_folder, data_folder
 from lingoscope.version import __version__
 from lingoscope_app.gui.actions import MENUS, ActionTable, key_text, plain_text
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.theme import ICONS
 from lingoscope_app.gui.widgets.basics import Item, column, label, row
 from lingoscope_app.gui.widgets.forms import Sheet
 from lingoscope_app.gui.widgets.panels import scrolling
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _POINTER = (
     ("Select a stretch", "Drag"),
@@ -55,7 +51,7 @@ def show_shortcuts(window: QWidget, actions: ActionTable) -> None:
     _show(window, "Keyboard shortcuts", area)
 
 
-def empty_cache(context: "AppContext") -> None:
+def empty_cache(context: AppContext) -> None:
     def work(_: object) -> float:
         from lingoscope import cache
 

@@ -7,15 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from PySide6.QtCore import QObject, Signal
+
 from lingoscope.errors import LingoscopeError
 from lingoscope.methods.registry import BUILT_IN, load_model, model_path
 from lingoscope.progress import Monitor
-from lingoscope_app.gui.settings import stored_list
+from lingoscope_app.gui.settings import stored_list, user_settings
 
 if TYPE_CHECKING:
     from lingoscope.methods.model import Model
-    from lingoscope_app.gui.context import AppContext
+    from lingoscope.project.project import Project
 
+DEFAULT_MODEL = "fast"
 _KEPT_LOADED = 3
 _KEPT_FILES = 8
 
@@ -28,16 +31,22 @@ class ModelChoice(NamedTuple):
     summary: str
 
 
-class ModelLibrary:
-    def __init__(self, context: "AppContext") -> None:
-        self._context = context
+class ModelLibrary(QObject):
+    changed = Signal()
+    """Emit this after changing the project's models."""
+
+    encoder_installed = Signal()
+
+    def __init__(self, open_project: Callable[[], "Project | None"]) -> None:
+        super().__init__()
+        self._open_project = open_project
         self._loaded: dict[tuple[Path, int], Model] = {}
         self._loading = threading.Lock()
 
     def choices(self) -> list[ModelChoice]:
         """The built-in models, the project's, and model files used lately."""
         kept = []
-        if project := self._context.project_if_any():
+        if project := self._open_project():
             with suppress(LingoscopeError):  # with the project's disk unplugged, the others still work
                 kept = [(str(model.path), model.name) for model in project.models.all()]
         files = [(path, Path(path).stem) for path in self._files() if path not in dict(kept)]
@@ -45,24 +54,17 @@ class ModelLibrary:
             ModelChoice(path, name, path) for path, name in kept + files
         ]
 
+    def offers(self, key: str) -> bool:
+        return key in BUILT_IN or any(choice.key == key for choice in self.choices())
+
     def name(self, key: str) -> str:
         return next((choice.name for choice in self.choices() if choice.key == key), Path(key).stem)
 
     def add_file(self, key: str) -> None:
         """Offer a model file from now on."""
-        if key not in [choice.key for choice in self.choices()] and os.path.isfile(key):  # noqa: PTH113
-            self._context.settings.setValue("model_files", [*self._files(), key][-_KEPT_FILES:])
-            self._context.models_changed.emit()
-
-    def when_installed(self, key: str, then: Callable[[], object]) -> None:
-        """Call `then` now or, if the model's encoder is missing, once the user has had it installed."""
-        from lingoscope.methods.neural.encoders import missing_encoders
-        from lingoscope_app.gui.widgets.installer import ask_to_install
-
-        if missing_encoders(key):
-            ask_to_install(self._context, key, then)
-        else:
-            then()
+        if not self.offers(key) and os.path.isfile(key):  # noqa: PTH113
+            user_settings().setValue("model_files", [*self._files(), key][-_KEPT_FILES:])
+            self.changed.emit()
 
     def load(self, key: str, monitor: Monitor) -> "Model":
         """Call this in a job, not on the window's thread."""

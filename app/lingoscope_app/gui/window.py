@@ -39,7 +39,7 @@ _PROGRESS_DELAY_MS = 400  # work that ends sooner would only flicker
 class MainWindow(QMainWindow):
     def __init__(self, first: str = "identify") -> None:
         super().__init__()
-        self.context = AppContext(self)
+        self.context = AppContext(self, self.can_close)
         theme().set_mode(stored_text("theme", "system"))
         self.setWindowTitle("Lingoscope")
         self.setWindowIcon(QIcon(str(ICONS / "lingoscope.svg")))
@@ -51,9 +51,13 @@ class MainWindow(QMainWindow):
         centre.setLayout(column(self.recovery, self._pages, spacing=0))
         self.setCentralWidget(centre)
         self.notice = Notice(self)
+        self.context.notified.connect(self.notice.post)
+        self.context.workspace_requested.connect(self.show_workspace)
+        self.context.paths_requested.connect(self.open_paths)
+        self.context.take_interrupted.connect(self.recovery.look)
         self._add_header()
         self._add_actions()
-        self.header_end.addWidget(ProjectButton(self.context))
+        self._header_end.addWidget(ProjectButton(self.context))
         self.resize(1280, 720)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -144,14 +148,14 @@ class MainWindow(QMainWindow):
         self._progress_timer = QTimer(self, interval=_PROGRESS_DELAY_MS)
         self._progress_timer.timeout.connect(self._follow_work)
         self.context.jobs.started.connect(self._watch_work)
-        self.header_end = row(None, self.progress)
-        """The right of the header."""
+        self._header_end = row(None, self.progress)
+        self.context.indicator_added.connect(lambda widget: self._header_end.insertWidget(1, widget))
         header = Frame("header")
         header.setFixedHeight(44)
         grid = QGridLayout(header)
         grid.setContentsMargins(12, 0, 12, 0)
         grid.addWidget(self.switcher, 0, 1)
-        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self.header_end)):
+        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self._header_end)):
             side = QWidget()
             side.setLayout(layout)
             grid.addWidget(side, 0, place)

@@ -2,30 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from lingoscope_app.gui.actions import Action
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
-
-class ClipRequest(NamedTuple):
-    """A recording to show, and how. `compare` names the languages whose curves are wanted."""
-
-    path: Path
-    start: float | None = None
-    end: float | None = None
-    model: str | None = None
-    languages: tuple[str, ...] = ()
-    compare: tuple[str, ...] = ()
+from lingoscope_app.gui.context import AppContext
 
 
 class Workspace(QWidget):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.context = context
 

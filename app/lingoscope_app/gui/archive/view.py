@@ -161,7 +161,7 @@ class ArchiveView(QStackedWidget):
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Open a folder of recordings"):
-            self._context.window.open_paths([folder])
+            self._context.paths_requested.emit([folder])
 
     def _identify_again(self) -> None:
         self.run.add([])

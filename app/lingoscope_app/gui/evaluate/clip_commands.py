@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTemporaryDir
 
@@ -16,17 +15,15 @@ from lingoscope.methods.model_file import SUFFIX, read_info
 from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.widgets.basics import reword
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _Changes = list[tuple[Outcome, str]]
 
 
 class ClipCommands(QObject):
-    def __init__(self, context: "AppContext", panel: ClipsPanel) -> None:
+    def __init__(self, context: AppContext, panel: ClipsPanel) -> None:
         super().__init__(panel)
         self._context, self._panel = context, panel
         self.history: list[tuple[Evaluation, _Changes]] = []

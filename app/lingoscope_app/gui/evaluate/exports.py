@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
@@ -15,16 +14,14 @@ from lingoscope.progress import Monitor
 from lingoscope.project.names import unused
 from lingoscope.training.corpora import open_corpus
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.painting import png
 from lingoscope_app.gui.evaluate.results import Results
 from lingoscope_app.gui.widgets import dialogs
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 
 class Exports:
-    def __init__(self, context: "AppContext", results: Results) -> None:
+    def __init__(self, context: AppContext, results: Results) -> None:
         self._context, self._results = context, results
 
     def actions(self) -> list[Action]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
@@ -10,11 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 from lingoscope.evaluation.contenders import Recipe
 from lingoscope.methods.registry import BUILT_IN, METHODS
 from lingoscope.project.names import unused
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import column, literal, tooltip
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _METHOD = "method "
 
@@ -24,7 +21,7 @@ class ModelList(QWidget):
 
     changed = Signal()
 
-    def __init__(self, context: "AppContext", after: QWidget) -> None:
+    def __init__(self, context: AppContext, after: QWidget) -> None:
         super().__init__()
         self._context, self._after = context, after
         self._ticked = {"fast"}
@@ -32,7 +29,7 @@ class ModelList(QWidget):
         self.boxes: dict[str, QCheckBox] = {}
         self._rows = column(spacing=10)
         self.setLayout(column(self._rows, None, margins=(0, 4, 0, 0)))
-        context.models_changed.connect(self._fill)
+        context.models.changed.connect(self._fill)
 
     @property
     def chosen(self) -> dict[str, str | Recipe]:

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QSpinBox
@@ -15,6 +15,7 @@ from lingoscope.evaluation.cross_validation import MAX_FOLDS
 from lingoscope.progress import Monitor
 from lingoscope.training.corpora import open_corpus
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.model_list import ModelList
 from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, set_role
@@ -22,9 +23,6 @@ from lingoscope_app.gui.widgets.choosers import Choice, Segmented
 from lingoscope_app.gui.widgets.corpus_chooser import CorpusChooser
 from lingoscope_app.gui.widgets.languages import LanguageChooser
 from lingoscope_app.gui.widgets.panels import JobProgress, Panel, scrolling
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _SETTING = "evaluate/corpus"
 
@@ -53,9 +51,9 @@ class Setup(Panel):
     ready = Signal()
     changed = Signal()
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         self._context = context
-        self.corpus = CorpusChooser(context)
+        self.corpus = CorpusChooser()
         self.summary = label(role="small", wrap=True)
         self.plan = Segmented("How to test", {"split": "As trained", "folds": "Cross-validate"})
         self.plan.buttons["split"].setToolTip("Test the models as they are")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
@@ -13,6 +12,7 @@ from lingoscope.evaluation.evaluate import compare
 from lingoscope.methods.model_file import SUFFIX
 from lingoscope.progress import Monitor
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.clip_commands import ClipCommands
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.evaluate.exports import Exports
@@ -33,9 +33,6 @@ from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, Toolbar
 from lingoscope_app.gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 _RUNNING, _SHOWING = "evaluate", "show evaluation"
 _NOTHING_YET = (
     "See where a model goes wrong",
@@ -47,7 +44,7 @@ _OPENING = ("Opening the result…", "")
 
 
 class EvaluateWorkspace(Workspace):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.setup, self.results = Setup(context), Results(context.jobs)
         self._actions = self.add_actions(self._action_rows())
@@ -68,6 +65,7 @@ class EvaluateWorkspace(Workspace):
         self.setup.changed.connect(self._enable)
         self.setup.ready.connect(self.run)
         self.saved.activated.connect(self._open_saved)
+        context.evaluation_requested.connect(self.evaluate)
         context.project_changed.connect(self._change_project)
         context.project_edited.connect(self._follow_labels)
         self._list_saved()
@@ -154,7 +152,7 @@ class EvaluateWorkspace(Workspace):
 
     def _install(self, request: Request, keys: list[str]) -> None:
         if keys:
-            self.context.models.when_installed(keys[0], lambda: self._install(request, keys[1:]))
+            self.context.when_installed(keys[0], lambda: self._install(request, keys[1:]))
         else:
             self._start(request)
 

@@ -1,16 +1,13 @@
 """Saving a recording's timeline."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lingoscope.decision.result import Result
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
-
-def export_timeline(context: "AppContext", result: Result, format: str) -> None:
+def export_timeline(context: AppContext, result: Result, format: str) -> None:
     from lingoscope.annotations.formats import FORMATS, write_segments
 
     media, (title, suffix) = Path(result.path), FORMATS[format]
@@ -27,7 +24,7 @@ def export_timeline(context: "AppContext", result: Result, format: str) -> None:
         )
 
 
-def add_as_tier(context: "AppContext", result: Result) -> None:
+def add_as_tier(context: AppContext, result: Result) -> None:
     from lingoscope.annotations.formats import add_language_tier
 
     if paths := dialogs.choose_tier_paths(context.window):

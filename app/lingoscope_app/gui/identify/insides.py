@@ -1,23 +1,19 @@
 """The lanes and panel that show a method's workings, kept in step with the chosen model."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.analysis.pipeline import Analysis
 from lingoscope.methods.model import Model
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.widgets.basics import column
 from lingoscope_app.gui.workings import Workings, view_class
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 
 class Insides(QWidget):
     """Holds the panels. `view` is that of the chosen method, if it has one."""
 
-    def __init__(self, context: "AppContext", stack: LaneStack) -> None:
+    def __init__(self, context: AppContext, stack: LaneStack) -> None:
         super().__init__()
         self._context, self._stack = context, stack
         self._made: dict[type[Workings], Workings] = {}

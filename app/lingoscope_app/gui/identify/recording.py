@@ -1,7 +1,6 @@
 """One open recording: its lanes, its verdict, and the jobs that fill them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -10,7 +9,7 @@ from lingoscope.analysis.batch import identify
 from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
 from lingoscope.methods.model import Model
-from lingoscope_app.gui.identify.choice import Listener
+from lingoscope_app.gui.context import AppContext, ClipRequest
 from lingoscope_app.gui.identify.insides import Insides
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
@@ -18,14 +17,11 @@ from lingoscope_app.gui.lanes.bands import BandsLane
 from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
+from lingoscope_app.gui.model_selection import ChosenModel
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, row
 from lingoscope_app.gui.widgets.installer import Installer
 from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
-from lingoscope_app.gui.workspace import ClipRequest
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _HEAD_START_MS = 700  # for the picture of a long file, before the model takes the cores
 
@@ -38,12 +34,12 @@ class RecordingView(QWidget):
 
     unreadable = Signal(str)
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self.request: ClipRequest | None = None
         self.findings: Findings | None = None
-        self._listener: Listener | None = None
+        self._chosen: ChosenModel | None = None
         self._model: Model | None = None
         self._drawn = False
         self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
@@ -67,7 +63,7 @@ class RecordingView(QWidget):
         self.verdict, self.selection = VerdictCard("Whole recording"), VerdictCard("Selection", brief=True)
         self.retry_button = button("Listen again", self._judge, icon="refresh")
         self.verdict.body.addWidget(self.retry_button)
-        self.installer = Installer(context)
+        self.installer = Installer(context.models, context.jobs)
 
         self._install_card, self._warning = Card("", self.installer), Banner()
         self._hint = label(
@@ -94,16 +90,16 @@ class RecordingView(QWidget):
         self.stack.open(request.path) if request else self.stack.clear()
         self._judge()
 
-    def set_listener(self, listener: Listener | None) -> None:
+    def set_model(self, chosen: ChosenModel | None) -> None:
         """None while the chosen model is being looked at."""
-        old, self._listener = self._listener, listener
-        if listener == old:
+        old, self._chosen = self._chosen, chosen
+        if chosen == old:
             return
-        reusable = listener and old and listener.key == old.key and self.findings and self.findings.detailed
-        if reusable and listener and self.findings and self._model and self.request:
+        reusable = chosen and old and chosen.key == old.key and self.findings and self.findings.detailed
+        if reusable and chosen and self.findings and self._model and self.request:
             findings, model, wanted = self.findings, self._model, self.request.compare
             self._context.jobs.start(
-                lambda _: (model, findings.among(listener.candidates, wanted)),
+                lambda _: (model, findings.among(chosen.candidates, wanted)),
                 key=self.verdict,
                 owner=self,
                 on_done=self._show_final,
@@ -135,24 +131,22 @@ class RecordingView(QWidget):
             self.unreadable.emit(sentence)
 
     def _judge(self) -> None:
-        request, listener = self.request, self._listener
+        request, chosen = self.request, self._chosen
         self._context.jobs.drop(self.verdict)
         self._clear()
         self._judge_selection()
-        if listener and listener.needs_install:
-            self.installer.offer(listener.key)
+        if chosen and chosen.needs_install:
+            self.installer.offer(chosen.key)
             self._set_placeholder("Install the model, on the right, to see the languages.")
-        elif listener and listener.problem:
-            self._stopped("No verdict", listener.problem, "danger")
-        elif request and listener and self._drawn:
-            self._listen(request, listener)
+        elif chosen and chosen.problem:
+            self._stopped("No verdict", chosen.problem, "danger")
+        elif request and chosen and self._drawn:
+            self._listen(request, chosen)
 
-    def _listen(self, request: ClipRequest, listener: Listener) -> None:
+    def _listen(self, request: ClipRequest, chosen: ChosenModel) -> None:
         def work(monitor: JobMonitor) -> tuple[Model, Findings]:
-            model = self._context.models.load(listener.key, monitor)
-            return model, find(
-                request.path, model, listener.candidates, request.compare, monitor.send, monitor
-            )
+            model = self._context.models.load(chosen.key, monitor)
+            return model, find(request.path, model, chosen.candidates, request.compare, monitor.send, monitor)
 
         def finish() -> None:
             if job.cancelled:
@@ -171,20 +165,20 @@ class RecordingView(QWidget):
         self.verdict.progress.follow(job)
 
     def _judge_selection(self) -> None:
-        path, listener, stretch = self.path, self._listener, self.axis.selection
+        path, chosen, stretch = self.path, self._chosen, self.axis.selection
         self._context.jobs.drop(self.selection)
-        usable = listener is not None and listener.ready
+        usable = chosen is not None and chosen.ready
         self.selection.setVisible(usable and stretch is not None)
         self._hint.setVisible(usable and stretch is None)
         self.selection.say("Listening…")
-        if not (path and listener and usable and stretch):
+        if not (path and chosen and usable and stretch):
             return
 
         def work(monitor: JobMonitor) -> Result:
-            model = self._context.models.load(listener.key, monitor)
+            model = self._context.models.load(chosen.key, monitor)
             start, end = stretch
             return identify(
-                path, model=model, languages=listener.candidates, start=start, end=end, monitor=monitor
+                path, model=model, languages=chosen.candidates, start=start, end=end, monitor=monitor
             )
 
         job = self._context.jobs.start(
@@ -198,7 +192,7 @@ class RecordingView(QWidget):
         self.selection.progress.follow(job)
 
     def _clear(self) -> None:
-        installing = bool(self._listener and self._listener.needs_install)
+        installing = bool(self._chosen and self._chosen.needs_install)
         self.findings = None
         self.verdict.say("Listening…")
         self.verdict.setVisible(not installing)
@@ -209,12 +203,12 @@ class RecordingView(QWidget):
         self.timeline.set_segments(())
         self.curves.set_curves({})
         self._set_placeholder("")
-        self.insides.prepare(self._listener.method if self._listener else "")
+        self.insides.prepare(self._chosen.method if self._chosen else "")
         self.judged.emit()
 
     def _stopped(self, title: str, text: str, role: str) -> None:
         self.verdict.say(title, text, role)
-        self.retry_button.setVisible(bool(self._listener and self._listener.ready))
+        self.retry_button.setVisible(bool(self._chosen and self._chosen.ready))
 
     def _show(self, findings: Findings, *, final: bool) -> None:
         result = findings.analysis.result

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lingoscope.decision.result import Result
-from lingoscope_app.gui.identify.bars import Ranking, Shares
 from lingoscope_app.gui.identify.wording import explanation, headline
 from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.widgets.bars import Ranking, Shares
 from lingoscope_app.gui.widgets.basics import column, label, row, set_role
 from lingoscope_app.gui.widgets.panels import Card, JobProgress
 

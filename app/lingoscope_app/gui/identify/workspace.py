@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from lingoscope.decision.result import Result
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.identify.choice import ListenerChoice
+from lingoscope_app.gui.context import AppContext, ClipRequest
 from lingoscope_app.gui.identify.export import add_as_tier, export_timeline
 from lingoscope_app.gui.identify.files import SAMPLES, FileList
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.axis import length_text
+from lingoscope_app.gui.model_selection import ModelSelection
 from lingoscope_app.gui.project.commands import AS_TIER, LABEL_FORMATS
 from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets import dialogs
@@ -31,12 +32,12 @@ from lingoscope_app.gui.widgets.basics import (
     tooltip,
 )
 from lingoscope_app.gui.widgets.choosers import Segmented
+from lingoscope_app.gui.widgets.model_controls import ModelControls
 from lingoscope_app.gui.widgets.panels import EmptyState, Panel, Toolbar
-from lingoscope_app.gui.workspace import ClipRequest, Workspace
+from lingoscope_app.gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.archive.view import ArchiveView
-    from lingoscope_app.gui.context import AppContext
     from lingoscope_app.gui.identify.recording import RecordingView
 
 _WELCOME = (
@@ -49,14 +50,15 @@ _WELCOME = (
 class IdentifyWorkspace(Workspace):
     """The recording's view and the archive are made on first use, so that the window starts without them."""
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._recording: RecordingView | None = None
         self._archive: ArchiveView | None = None
         self._remember = False
         self._waiting: list[Path] = []
         self._recent_actions: dict[str, QAction] = {}
-        self.files, self.choice = FileList(), ListenerChoice(context)
+        self.selection = ModelSelection(context.models, context.jobs, "identify")
+        self.files, self.choice = FileList(), ModelControls(self.selection)
         self.model_chooser, self.language_chooser = self.choice.models, self.choice.languages
         self.commands = self.add_actions(self._rows())
         self.welcome = EmptyState(
@@ -76,7 +78,8 @@ class IdentifyWorkspace(Workspace):
         self.setLayout(column(self._toolbar(), row(self.sidebar, self.pages, spacing=0), spacing=0))
         self.files.chosen.connect(lambda path: self.open_clip(ClipRequest(path)))
         self.files.recent_changed.connect(self._offer_recent)
-        self.choice.changed.connect(self._pass_on_choice)
+        self.selection.changed.connect(self._pass_on_choice)
+        context.model_requested.connect(self.selection.set_model)
         context.clip_requested.connect(self.open_clip)
         self._offer_recent()
         self._show_page("recording")
@@ -88,7 +91,7 @@ class IdentifyWorkspace(Workspace):
             from lingoscope_app.gui.identify.recording import RecordingView
 
             view = self._recording = RecordingView(self.context)
-            view.set_listener(self.choice.listener)
+            view.set_model(self.selection.chosen)
             view.judged.connect(self._note_result)
             view.unreadable.connect(self._show_unreadable)
 
@@ -116,7 +119,7 @@ class IdentifyWorkspace(Workspace):
     def open_paths(self, paths: Sequence[Path]) -> bool:
         if len(paths) == 1 and not os.path.isdir(paths[0]):  # noqa: PTH112 - it never raises
             if paths[0].suffix.lower() == ".lingomodel":
-                self.model_chooser.set_key(str(paths[0]))
+                self.selection.set_model(str(paths[0]))
             else:
                 self.open_clip(ClipRequest(paths[0]), remember=True)
         elif paths:
@@ -126,10 +129,10 @@ class IdentifyWorkspace(Workspace):
 
     def open_clip(self, request: ClipRequest, *, remember: bool = False) -> None:
         self.recording.open(request)
-        if request.model:
-            self.model_chooser.set_key(request.model)
         if request.model or request.languages:
-            self.language_chooser.set_chosen(request.languages)
+            self.selection.borrow(request.model or self.selection.own_key, request.languages)
+        else:
+            self.selection.restore()
         self._remember = remember
         self.files.show_open(request.path)
         self._show_page("recording")
@@ -137,7 +140,7 @@ class IdentifyWorkspace(Workspace):
             self.recording.stack.setFocus()
 
     def warm_up(self) -> None:
-        key = self.model_chooser.key
+        key = self.selection.key
 
         def work(monitor: JobMonitor) -> None:
             from lingoscope.methods.neural.encoders import missing_encoders
@@ -214,22 +217,22 @@ class IdentifyWorkspace(Workspace):
 
     def _pass_on_choice(self) -> None:
         if self._recording:
-            self._recording.set_listener(self.choice.listener)
+            self._recording.set_model(self.selection.chosen)
         self._feed_archive()
 
     def _feed_archive(self) -> None:
         """Paths wait until the chosen model can be used."""
-        if not (self._archive and (listener := self.choice.listener)):
+        if not (self._archive and self.page_switch.value == "archive" and (chosen := self.selection.chosen)):
             return
-        if listener.ready:
-            self._archive.set_model(listener.key, self.language_chooser.chosen)
+        if chosen.ready:
+            self._archive.set_model(chosen.key, self.selection.limited_to)
             waiting, self._waiting = self._waiting, []
             if waiting:
                 self._archive.add_paths(waiting)
-        elif self.page_switch.value == "archive" and listener.problem:
-            self.context.notify(listener.problem, "danger")
-        elif self.page_switch.value == "archive":
-            self.context.models.when_installed(listener.key, self.choice.look_again)
+        elif chosen.problem:
+            self.context.notify(chosen.problem, "danger")
+        else:
+            self.context.when_installed(chosen.key, self.selection.reload)
 
     def _show_page(self, name: str) -> None:
         opened = self._recording if self._recording and self._recording.path else None
@@ -242,6 +245,7 @@ class IdentifyWorkspace(Workspace):
         self.commands["sidebar"].setEnabled(name != "archive")
         self._describe()
         if name == "archive":
+            self.selection.restore()
             self._feed_archive()
 
     def _set_sidebar(self, shown: bool) -> None:
@@ -273,6 +277,7 @@ class IdentifyWorkspace(Workspace):
 
     def _close(self) -> None:
         self.recording.open(None)
+        self.selection.restore()
         self.files.show_open(None)
         self.welcome.set_text(*_WELCOME)
         self.welcome.glyph.show_icon("waveform", "accent")

@@ -70,4 +70,4 @@ class TrashDialog(Sheet):
     def _changed(self) -> None:
         self._fill()
         self._context.project_edited.emit()
-        self._context.models_changed.emit()
+        self._context.models.changed.emit()

@@ -58,7 +58,7 @@ class Suggestions(QWidget):
     ) -> None:
         super().__init__()
         self._context, self._session, self._palette = context, session, palette
-        self.model_chooser = ModelChooser(context, "Model that suggests")
+        self.model_chooser = ModelChooser(context.models, "Model that suggests")
         self.restrict = QCheckBox("Only the digits' languages")
         self.restrict.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._count, self._advice = label(role="small"), label(role="small", wrap=True)
@@ -129,7 +129,7 @@ class Suggestions(QWidget):
                 )
                 context.notify(" ".join([text, *problems]), "warning" if problems else "info")
 
-        context.models.when_installed(
+        context.when_installed(
             key,
             lambda: context.jobs.start(
                 work, title="Suggesting", on_done=tell, on_finished=context.project_edited.emit

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from lingoscope.segments import Clip
 from lingoscope.training.targets import label_name, label_of
 from lingoscope.wording import duration_text
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.theme import faded, theme
 from lingoscope_app.gui.train.listing import clip_name, open_clip
 from lingoscope_app.gui.widgets.basics import tooltip
@@ -26,7 +27,6 @@ from lingoscope_app.gui.widgets.items import (
 
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit, Summary
-    from lingoscope_app.gui.context import AppContext
 
 _BAR, _NUMBERS = 1, (2, 3, 4)
 _COLUMNS = {
@@ -59,7 +59,7 @@ class _Row(QTreeWidgetItem):
 
 
 class AmountsTree(QTreeWidget):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self._report: Audit | None = None

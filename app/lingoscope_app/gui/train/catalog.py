@@ -8,13 +8,13 @@ from PySide6.QtCore import QObject, Signal
 
 from lingoscope.errors import LingoscopeError
 from lingoscope.methods.registry import BUILT_IN, model_path
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets.choosers import Choice
 
 if TYPE_CHECKING:
     from lingoscope.methods.model_file import ModelInfo
     from lingoscope.project.project import Project
     from lingoscope.project.records import LibraryModel
-    from lingoscope_app.gui.context import AppContext
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class Entry:
 class Catalog(QObject):
     changed = Signal()
 
-    def __init__(self, context: "AppContext", parent: QObject) -> None:
+    def __init__(self, context: AppContext, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
         self.entries: list[Entry] = []
-        context.models_changed.connect(self.refresh)
+        context.models.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:

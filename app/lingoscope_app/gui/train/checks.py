@@ -1,19 +1,16 @@
 """What would make a result on a corpus misleading, and what was found in order."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.segments import Clip
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.listing import show_listing
 from lingoscope_app.gui.train.source import Selection
 from lingoscope_app.gui.widgets.basics import column, icon_button, label, row
 from lingoscope_app.gui.widgets.panels import Card, Glyph, scrolling
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 # What to say when there is no finding of any of these kinds.
 _IN_ORDER = {
@@ -25,7 +22,7 @@ _IN_ORDER = {
 
 
 class ChecksCard(Card):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         self._area = scrolling(QWidget())
         super().__init__("What could mislead", self._area)
         self._context = context

@@ -1,7 +1,5 @@
 """The page that trains: a corpus and its checks, the methods, and the runs."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -9,6 +7,7 @@ from lingoscope.corpus.corpus import EVERY_SPLIT
 from lingoscope.training.description import amount_text
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.amounts import AmountsTree
 from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.checks import ChecksCard
@@ -20,9 +19,6 @@ from lingoscope_app.gui.train.source import CorpusBar
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, enable, reword, row
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, JobProgress
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 _NOTHING_YET = (
     "Choose speech to train on",
     "Label some recordings in this project, or choose a corpus: a folder for each language, a manifest, "
@@ -33,7 +29,7 @@ _NOTHING_YET = (
 class CorpusPage(QWidget):
     """`bar` belongs in the workspace's toolbar."""
 
-    def __init__(self, context: "AppContext", queue: RunQueue, catalog: Catalog) -> None:
+    def __init__(self, context: AppContext, queue: RunQueue, catalog: Catalog) -> None:
         super().__init__()
         self._context, self._queue = context, queue
         self.bar = CorpusBar(context)

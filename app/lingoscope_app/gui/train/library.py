@@ -14,6 +14,7 @@ from lingoscope.training.description import data_text, held_out_accuracy
 from lingoscope.training.targets import label_names
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.catalog import Catalog, Entry
 from lingoscope_app.gui.train.model_details import ModelDetails
 from lingoscope_app.gui.widgets import dialogs
@@ -26,7 +27,6 @@ from lingoscope_app.gui.widgets.panels import Frame
 
 if TYPE_CHECKING:
     from lingoscope.project.records import LibraryModel
-    from lingoscope_app.gui.context import AppContext
 
 
 _COLUMNS = {"Name": 230, "Method": 116, "Tells apart": 154, "Training data": 0, "Held out": 76}
@@ -39,7 +39,7 @@ class LibraryPage(QWidget):
     use_requested = Signal(str)
     evaluate_requested = Signal(str)
 
-    def __init__(self, context: "AppContext", catalog: Catalog) -> None:
+    def __init__(self, context: AppContext, catalog: Catalog) -> None:
         super().__init__()
         self._context, self._catalog = context, catalog
         self._shown: list[Entry] = []
@@ -90,7 +90,7 @@ class LibraryPage(QWidget):
             )
 
     def _imported(self, record: "LibraryModel") -> None:
-        self._context.models_changed.emit()
+        self._context.models.changed.emit()
         self._context.notify(f"Imported “{record.name}”.")
 
     def _fill(self) -> None:
@@ -154,7 +154,7 @@ class LibraryPage(QWidget):
     def _change(self, change: Callable[[], None], then: Callable[[None], None] | None = None) -> None:
         """In a job, because another window may hold the project for a while."""
         self._context.jobs.start(
-            lambda _: change(), cancellable=False, on_done=then, on_finished=self._context.models_changed.emit
+            lambda _: change(), cancellable=False, on_done=then, on_finished=self._context.models.changed.emit
         )
 
 

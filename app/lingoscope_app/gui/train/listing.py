@@ -1,18 +1,15 @@
 """Lists of clips and messages, and the ways from a clip to its audio."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QListWidget
 
 from lingoscope.languages import display_name
 from lingoscope.segments import Clip
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets.basics import button, column, label, row
 from lingoscope_app.gui.widgets.forms import Sheet
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 MOST_ROWS = 1000
 
@@ -21,11 +18,11 @@ def clip_name(clip: Clip) -> str:
     return clip.path.name + (f" from {clip.start:.1f} s" if clip.start else "")
 
 
-def open_clip(context: "AppContext", clip: Clip) -> None:
+def open_clip(context: AppContext, clip: Clip) -> None:
     context.identify(clip.path, start=clip.start, end=clip.end)
 
 
-def play_clip(context: "AppContext", clip: Clip) -> None:
+def play_clip(context: AppContext, clip: Clip) -> None:
     """Or stop what is playing."""
     if context.player.playing:
         context.player.stop()
@@ -40,7 +37,7 @@ def hint(text: str) -> QLabel:
     return made
 
 
-def show_listing(context: "AppContext", title: str, heading: str, rows: Sequence[Clip | str]) -> None:
+def show_listing(context: AppContext, title: str, heading: str, rows: Sequence[Clip | str]) -> None:
     dialog = Sheet(context.window, title, heading)
     dialog.resize(720, 420)
     listed = QListWidget()

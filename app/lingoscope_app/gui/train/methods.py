@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from lingoscope.methods.registry import METHODS
 from lingoscope.training.settings import Setting, Value, describe, presets, resolve
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.settings import stored_list
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.widgets.basics import button, column, icon_button, label, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import Frame, scrolling
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _LARGEST_INT = 2**31 - 1
 _CONTROL_WIDTH = 128
@@ -124,7 +122,7 @@ def _set_value(control: QWidget, value: Value) -> None:
 
 
 class MethodRow(QWidget):
-    def __init__(self, method: str, context: "AppContext", catalog: Catalog) -> None:
+    def __init__(self, method: str, context: AppContext, catalog: Catalog) -> None:
         super().__init__()
         self.method, self._context, self._catalog = method, context, catalog
         self.form: SettingsForm | None = None
@@ -186,7 +184,7 @@ def _described(method: str) -> Description:
 class MethodsPanel(Frame):
     changed = Signal()
 
-    def __init__(self, context: "AppContext", catalog: Catalog) -> None:
+    def __init__(self, context: AppContext, catalog: Catalog) -> None:
         super().__init__("right")
         self._context = context
         self.setFixedWidth(330)

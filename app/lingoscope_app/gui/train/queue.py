@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lingoscope.progress import CurvePoint
 from lingoscope.training.description import held_out_accuracy
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.time_left import seconds_left, time_left_text
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from lingoscope.methods.model_file import ModelInfo
     from lingoscope.project.project import Project
     from lingoscope.project.records import LibraryModel
-    from lingoscope_app.gui.context import AppContext
 
 Curves = dict[str, dict[str, list[tuple[int, float]]]]
 """Points by plot and series."""
@@ -71,7 +71,7 @@ class RunQueue(QObject):
     changed = Signal(Run)
     ended = Signal(Run)
 
-    def __init__(self, context: "AppContext", parent: QObject) -> None:
+    def __init__(self, context: AppContext, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
         self.runs: list[Run] = []
@@ -88,7 +88,7 @@ class RunQueue(QObject):
         if run.options["method"] == "neural":
             larger = run.options.get("settings", {}).get("encoder") == "whisper-small"
             key = run.options.get("extend") or ("accurate" if larger else "fast")
-            self._context.models.when_installed(key, lambda: self._add(run))
+            self._context.when_installed(key, lambda: self._add(run))
         else:
             self._add(run)
 
@@ -143,7 +143,7 @@ class RunQueue(QObject):
         # A run that was cancelled too late has still made its model.
         run.state = "done" if run.saved else "cancelled" if job.cancelled else "failed"
         if run.saved:
-            self._context.models_changed.emit()
+            self._context.models.changed.emit()
         self.changed.emit(run)
         self.ended.emit(run)
         self._start_next()

@@ -16,6 +16,7 @@ from lingoscope.segments import Clip
 from lingoscope.training.description import amount_text
 from lingoscope.wording import duration_text
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.train.listing import MOST_ROWS, clip_name, hint, open_clip, play_clip
 from lingoscope_app.gui.widgets.basics import action_button, column, label, row, tooltip
@@ -26,13 +27,12 @@ from lingoscope_app.gui.widgets.items import (
 
 if TYPE_CHECKING:
     from lingoscope.training.lesson import Lesson
-    from lingoscope_app.gui.context import AppContext
 
 
 class LessonView(QWidget):
     removed = Signal(list)
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._clips: list[Clip] = []
         self.list = set_up_table(

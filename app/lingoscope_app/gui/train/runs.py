@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QProgressBar, QStack
 
 from lingoscope.training.description import held_out_text
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.listing import hint, show_listing
 from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.widgets.basics import (
@@ -23,7 +24,6 @@ from lingoscope_app.gui.widgets.basics import (
 from lingoscope_app.gui.widgets.panels import Frame, Glyph
 
 if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
     from lingoscope_app.gui.train.chart import Chart
 
 _GLYPHS = {
@@ -78,7 +78,7 @@ class RunsView(Frame):
     use_requested = Signal(str)
     evaluate_requested = Signal(list, object)
 
-    def __init__(self, context: "AppContext", queue: RunQueue) -> None:
+    def __init__(self, context: AppContext, queue: RunQueue) -> None:
         super().__init__("card")
         self._context, self._queue = context, queue
         self.rows: dict[Run, RunRow] = {}

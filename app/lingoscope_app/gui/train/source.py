@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from lingoscope.corpus.corpus import EVERY_SPLIT, Corpus, select
 from lingoscope.training.targets import TARGETS, by_label
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.widgets.basics import label, row
 from lingoscope_app.gui.widgets.choosers import Choice
@@ -19,7 +20,6 @@ from lingoscope_app.gui.widgets.languages import LanguageChooser
 
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit
-    from lingoscope_app.gui.context import AppContext
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class CorpusBar(QWidget):
     changed = Signal()
     started = Signal(Job)
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self.path: Path | None = None
@@ -47,7 +47,7 @@ class CorpusBar(QWidget):
         self.reading = False
         self._whole: Corpus | None = None
         self._stale = True
-        self.source = CorpusChooser(context)
+        self.source = CorpusChooser()
         self.split = Choice("Split")
         self.languages = LanguageChooser("Languages to train on")
         self.target = Choice("What to tell apart", {target: f"{target.title()}s" for target in TARGETS})

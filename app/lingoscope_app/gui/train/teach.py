@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from lingoscope.corpus.corpus import EVERY_SPLIT
 from lingoscope.languages import base_language, canonical, display_name
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.train.listing import show_listing
@@ -23,7 +24,6 @@ from lingoscope_app.gui.widgets.panels import Card
 
 if TYPE_CHECKING:
     from lingoscope.training.lesson import Lesson
-    from lingoscope_app.gui.context import AppContext
 
 _TYPING_MS = 300
 _UNNAMED = "?"
@@ -32,7 +32,7 @@ _UNNAMED = "?"
 class TeachPage(QWidget):
     use_requested = Signal(str)
 
-    def __init__(self, context: "AppContext", queue: RunQueue, catalog: Catalog) -> None:
+    def __init__(self, context: AppContext, queue: RunQueue, catalog: Catalog) -> None:
         super().__init__()
         self._context, self._queue, self._catalog = context, queue, catalog
         self._paths: list[Path] = []

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from lingoscope.audio.formats import is_audio_name
 from lingoscope.methods.model_file import SUFFIX
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.corpus_page import CorpusPage
 from lingoscope_app.gui.train.library import LibraryPage
@@ -20,14 +20,11 @@ from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.panels import Toolbar
 from lingoscope_app.gui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 _PAGES = {"corpus": "Train models", "teach": "Teach a language", "library": "Library"}
 
 
 class TrainWorkspace(Workspace):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.queue, self.catalog = RunQueue(context, self), Catalog(context, self)
         self.switcher = Segmented("Page", _PAGES)
@@ -46,9 +43,9 @@ class TrainWorkspace(Workspace):
         self.setLayout(column(toolbar, self._stack, spacing=0))
         self.switcher.changed.connect(self.show_page)
         for view in (self.corpus.runs, self.teach, self.library):
-            view.use_requested.connect(self.use_model)
-        self.corpus.runs.evaluate_requested.connect(self._evaluate)
-        self.library.evaluate_requested.connect(lambda key: self._evaluate([key], self.corpus.bar.path))
+            view.use_requested.connect(context.use_model)
+        self.corpus.runs.evaluate_requested.connect(context.evaluate)
+        self.library.evaluate_requested.connect(lambda key: context.evaluate([key], self.corpus.bar.path))
         stop = Action("cancel-training", "Model", "Cancel all training", self.queue.cancel_all, "Ctrl+.")
         cancel = self.add_actions([stop])[stop.name]
         cancel.setEnabled(False)
@@ -62,10 +59,6 @@ class TrainWorkspace(Workspace):
         self._stack.setCurrentWidget(self._pages[name])
         self.corpus.bar.setVisible(name == "corpus")
         self.library.bar.setVisible(name == "library")
-
-    def use_model(self, key: str) -> None:
-        identify: Any = self.context.show_workspace("identify")
-        identify.model_chooser.set_key(key)
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
         """Models go to the library, recordings to a lesson, and a folder or a table is a corpus."""
@@ -86,10 +79,6 @@ class TrainWorkspace(Workspace):
             self, "A model is still being trained.", "Stop training"
         )
 
-    def _evaluate(self, keys: list[str], corpus: Path | None) -> None:
-        evaluate: Any = self.context.show_workspace("evaluate")
-        evaluate.evaluate(keys, corpus)
-
     def _announce(self, run: Run) -> None:
         """Only where the run's own view is not on screen."""
         if self.corpus.isVisible() or (self.teach.isVisible() and run is self.teach.run):
@@ -97,7 +86,7 @@ class TrainWorkspace(Workspace):
         if run.saved:
             key = str(run.saved.path)
             self.context.notify(
-                f"“{run.name}” is ready.", offer=("Use in Identify", lambda: self.use_model(key))
+                f"“{run.name}” is ready.", offer=("Use in Identify", lambda: self.context.use_model(key))
             )
         elif run.error:
             self.context.notify(f"“{run.name}” could not be trained. {run.error}", "danger")

@@ -1,7 +1,7 @@
 """Choosing a model, or one of a few options."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -11,13 +11,11 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
 )
 
+from lingoscope_app.gui.models import DEFAULT_MODEL, ModelLibrary
 from lingoscope_app.gui.settings import stored_text, user_settings
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, row, tooltip
 from lingoscope_app.gui.widgets.panels import Frame
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 
 class Choice(QComboBox):
@@ -89,19 +87,19 @@ class ModelChooser(Choice):
 
     changed = Signal(str)
 
-    def __init__(self, context: "AppContext", name: str = "Model") -> None:
+    def __init__(self, models: ModelLibrary, name: str = "Model") -> None:
         super().__init__(name)
-        self._context = context
-        self.key = "fast"
+        self._models = models
+        self.key = DEFAULT_MODEL
         self.fit_letters(9)
         self._fill()
-        context.models_changed.connect(self._fill)
+        models.changed.connect(self._fill)
         self.activated.connect(self._picked)
 
     def set_key(self, key: str) -> None:
         """Choose a model, and signal if that is a change."""
         old, self.key = self.key, key
-        self._context.models.add_file(key)
+        self._models.add_file(key)
         self._fill()
         if old != self.key == key:
             self.changed.emit(key)
@@ -112,7 +110,7 @@ class ModelChooser(Choice):
 
     def _fill(self) -> None:
         self.clear()
-        for choice in self._context.models.choices():
+        for choice in self._models.choices():
             self.addItem(choice.name, choice.key)
             self.setItemData(self.count() - 1, tooltip(choice.summary), Qt.ItemDataRole.ToolTipRole)
         self.addItem("Model file…", "")

@@ -2,19 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 
 from lingoscope.corpus.corpus import corpus_name
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.settings import stored_list
+from lingoscope_app.gui.settings import stored_list, user_settings
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _PROJECT, _FOLDER, _MANIFEST = "", "?folder", "?manifest"
 _RECENT, _KEPT_RECENT = "recent_corpora", 6
@@ -25,9 +21,8 @@ class CorpusChooser(Choice):
 
     chosen = Signal(object)
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self) -> None:
         super().__init__("Corpus")
-        self._context = context
         self._path: Path | None = None
         self.fit_letters(16)
         self.activated.connect(self._picked)
@@ -56,7 +51,7 @@ class CorpusChooser(Choice):
         """The corpus could be read, so it is offered from now on."""
         if self._path:
             recent = dict.fromkeys([str(self._path), *stored_list(_RECENT)])
-            self._context.settings.setValue(_RECENT, list(recent)[:_KEPT_RECENT])
+            user_settings().setValue(_RECENT, list(recent)[:_KEPT_RECENT])
 
     def choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Choose a corpus folder"):

@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lingoscope.methods.neural.encoders import download_megabytes, install, missing_encoders
-from lingoscope_app.gui.jobs import JobMonitor
+from lingoscope_app.gui.jobs import JobMonitor, JobRunner
+from lingoscope_app.gui.models import ModelLibrary
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, column, enable, label, reword, row
 from lingoscope_app.gui.widgets.panels import Banner, JobProgress
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 
 class Installer(QWidget):
@@ -22,11 +19,11 @@ class Installer(QWidget):
 
     installed = Signal()
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, models: ModelLibrary, jobs: JobRunner) -> None:
         super().__init__()
-        self._context = context
+        self._models, self._jobs = models, jobs
         self._missing: list[str] = []
-        self.installed.connect(context.encoder_installed)
+        self.installed.connect(models.encoder_installed)
         self.text = label(role="muted", wrap=True)
         self.problem, self.progress = Banner(), JobProgress(stacked=True)
         self.download_button = button(
@@ -40,7 +37,7 @@ class Installer(QWidget):
     def offer(self, key: str) -> None:
         self._missing = missing_encoders(key)
         self.text.setText(
-            f"The model {self._context.models.name(key)} needs {' and '.join(self._missing)}: "
+            f"The model {self._models.name(key)} needs {' and '.join(self._missing)}: "
             f"{sum(map(download_megabytes, self._missing))} MB from huggingface.co. "
             "Your recordings never leave this computer."
         )
@@ -63,7 +60,7 @@ class Installer(QWidget):
 
         self.problem.say(None)
         self._set_busy(True)
-        job = self._context.jobs.start(
+        job = self._jobs.start(
             work,
             title="Installing",
             key=self,
@@ -78,13 +75,12 @@ class Installer(QWidget):
         enable(not busy, self.download_button, self.folder_button)
 
 
-def ask_to_install(context: "AppContext", key: str, then: Callable[[], object]) -> None:
+def ask_to_install(parent: QWidget, installer: Installer, key: str, then: Callable[[], object]) -> None:
     """Closing the dialog stops the download, which goes on from there the next time."""
-    dialog = QDialog(context.window)
+    dialog = QDialog(parent)
     dialog.setWindowTitle("Install the model")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setMinimumWidth(420)
-    installer = Installer(context)
     installer.offer(key)
     installer.installed.connect(dialog.accept)
     dialog.accepted.connect(lambda: then())

@@ -101,6 +101,7 @@ def test_the_whole_path_from_a_corpus_to_a_corrected_label(manifest, make_window
     assert (identify.recording.path.name, identify.result.language) == ("planted.wav", "fr")
     assert identify.model_chooser.key == results.page.evaluation.source
     assert {"en", "fr"} <= set(identify.recording.curves.named)
+    assert (identify.selection.own_key, identify.selection.own_languages) == ("fast", ())
 
     window.show_workspace("evaluate")
     right = count(workspace, "fr", "fr")

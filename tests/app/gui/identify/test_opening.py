@@ -7,8 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from lingoscope.errors import ModelError
-from lingoscope.methods.neural import encoders
-from lingoscope_app.gui.identify import choice
+from lingoscope_app.gui import context, model_selection
 from lingoscope_app.gui.widgets import dialogs, installer
 from tests.sounds import save, speech
 
@@ -81,7 +80,7 @@ def test_first_use_offers_the_download_which_can_fail_stop_and_come_from_a_folde
             monitor.check()
         missing.remove(name)
 
-    for module in (choice, installer):
+    for module in (model_selection, context, installer):
         monkeypatch.setattr(module, "missing_encoders", lambda _: list(missing))
     monkeypatch.setattr(installer, "install", install)
     monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path)
@@ -111,7 +110,7 @@ def test_first_use_offers_the_download_which_can_fail_stop_and_come_from_a_folde
 
 def test_a_folder_waits_for_the_download(make_window, settle, samples, tmp_path, monkeypatch):
     missing = ["whisper-base"]
-    for module in (choice, installer, encoders):
+    for module in (model_selection, context, installer):
         monkeypatch.setattr(module, "missing_encoders", lambda _: list(missing))
     monkeypatch.setattr(installer, "install", lambda name, *_: missing.remove(name))
     shutil.copy(samples / "french.flac", tmp_path)
@@ -127,13 +126,13 @@ def test_a_folder_waits_for_the_download(make_window, settle, samples, tmp_path,
 
 def test_a_download_asked_for_elsewhere_also_serves_identify(make_window, settle, samples, monkeypatch):
     missing = ["whisper-base"]
-    for module in (choice, installer, encoders):
+    for module in (model_selection, context, installer):
         monkeypatch.setattr(module, "missing_encoders", lambda _: list(missing))
     monkeypatch.setattr(installer, "install", lambda name, *_: missing.remove(name))
     window = make_window()
     window.open_paths([samples / "french.flac"])
     settle(window)
-    window.context.models.when_installed("fast", lambda: None)
+    window.context.when_installed("fast", lambda: None)
     QApplication.activeModalWidget().findChild(installer.Installer).download_button.click()
     settle(window)
     assert window.current.result.language == "fr"

@@ -65,6 +65,6 @@ def test_a_damaged_file_is_refused_and_a_lost_one_explained(library, window, mod
     settle(window)
     assert "damaged" in window.notice.history[-1][1] and "cut" not in names(window)
     library.entry.path.unlink()
-    window.context.models_changed.emit()
+    window.context.models.changed.emit()
     settle(window)
     assert "cannot be read" in library.entry.problem and not library.use_button.isEnabled()

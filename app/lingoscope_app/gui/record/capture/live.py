@@ -8,12 +8,13 @@ from lingoscope.methods.model import Model
 from lingoscope.recording.history import History
 from lingoscope.recording.live import LiveListener, LiveUpdate
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.identify.bars import Ranking
-from lingoscope_app.gui.identify.choice import ListenerChoice
+from lingoscope_app.gui.model_selection import ModelSelection
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
+from lingoscope_app.gui.widgets.bars import Ranking
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column
+from lingoscope_app.gui.widgets.model_controls import ModelControls
 from lingoscope_app.gui.widgets.panels import Card
 
 _RANKED = 3
@@ -29,7 +30,8 @@ class LiveMode(Mode):
         self.listener: LiveListener | None = None
         self.latest: LiveUpdate | None = None
         self._active = False
-        self.choice = ListenerChoice(context, "live", stacked=True)
+        self.selection = ModelSelection(context.models, context.jobs, "live")
+        self.choice = ModelControls(self.selection, stacked=True)
         self.keep_box = QCheckBox("Keep the audio")
         self.keep_box.setAccessibleName("Keep the audio")
         self.keep_box.setToolTip("Also record a take in the project")
@@ -40,7 +42,7 @@ class LiveMode(Mode):
         self._card.hide()
         self.setLayout(column(self._card, self.choice, self.keep_box))
         self.keep_box.toggled.connect(self.changed)
-        self.choice.changed.connect(self._listen)
+        self.selection.changed.connect(self._listen)
         capture.changed.connect(self._follow_run)
         capture.ticked.connect(self._collect)
 
@@ -64,7 +66,7 @@ class LiveMode(Mode):
                 self._active = True
                 self._listen()
 
-        self.context.models.when_installed(self.choice.models.key, begin)
+        self.context.when_installed(self.selection.key, begin)
 
     def shut_down(self) -> None:
         if self.listener:
@@ -78,7 +80,7 @@ class LiveMode(Mode):
 
     def _listen(self) -> None:
         """Replace the listener by one that suits the present choice, or by none."""
-        jobs, chosen = self.context.jobs, self.choice.listener
+        jobs, chosen = self.context.jobs, self.selection.chosen
         jobs.drop(self)
         if old := self.listener:
             jobs.start(lambda _: old.close(), cancellable=False)
@@ -92,7 +94,7 @@ class LiveMode(Mode):
             self._fail(chosen.problem)
         elif chosen.needs_install:
             self._say("No verdict", "The model is not installed.")
-            self.context.models.when_installed(chosen.key, self.choice.look_again)
+            self.context.when_installed(chosen.key, self.selection.reload)
         else:
             jobs.start(
                 lambda monitor: self.context.models.load(chosen.key, monitor),

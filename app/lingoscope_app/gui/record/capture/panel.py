@@ -169,7 +169,7 @@ class CapturePanel(QWidget):
         self.on_air = button(
             "Microphone on", lambda: self._context.show_workspace("record"), icon="record", kind="danger"
         )
-        self._context.window.header_end.insertWidget(1, self.on_air)
+        self._context.indicator_added.emit(self.on_air)
 
     def _connect(self) -> None:
         capture = self.capture
@@ -183,7 +183,7 @@ class CapturePanel(QWidget):
         capture.saved.connect(self._announce)
         capture.trashed.connect(self.recordings_changed)
         capture.failed.connect(lambda message: self._context.notify(message, "danger"))
-        capture.stranded.connect(self._context.window.recovery.look)
+        capture.stranded.connect(self._context.take_interrupted)
 
     def _use_input(self) -> None:
         self.capture.set_input(self.inputs.name, self.inputs.sound)
