@@ -1,10 +1,11 @@
 """Remake what stands in for Whisper's padding. Needs the `reference` extra.
 
-    python -m recipes.encoder_padding SPEECH_FOLDER
+    python -m recipes.encoder_padding SPEECH_FOLDER ENCODER...
 
 Whisper pads every recording to 30 s, and its attention rests on that padding. The padding hardly depends
 on the speech, so it is computed here once, after a few training clips, and clustered into a handful of keys
 and values. Each cluster's log weight makes it count as often as the positions that it replaces.
+Users' models depend on a released encoder's padding, so run this only for a new encoder.
 """
 
 import csv
@@ -48,15 +49,18 @@ def _means(members: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def padding(encoder: Encoder, mels: np.ndarray) -> dict[str, np.ndarray]:
-    model = WhisperModel.from_pretrained(f"openai/{encoder.name}", revision=encoder.revision).encoder
+    model = WhisperModel.from_pretrained(encoder.repository, revision=encoder.revision).encoder
+    model.layers = model.layers[: encoder.layers]
     seen = {}
     for layer in model.layers:
         for projection in (layer.self_attn.k_proj, layer.self_attn.v_proj):
             projection.register_forward_hook(lambda module, _, output: seen.update({module: output}))
     with torch.no_grad():
         states = model(torch.from_numpy(mels)).last_hidden_state.mean(0)[FIRST_PADDED:].numpy()
-    members = clusters(states, STATES)
-    found = {"states": _means(members, states), "log_weights": np.log(members.sum(axis=-1))}
+    found = {}
+    if encoder.decoder:
+        members = clusters(states, STATES)
+        found = {"states": _means(members, states), "log_weights": np.log(members.sum(axis=-1))}
     for number, layer in enumerate(model.layers):
         keys, values = (
             seen[projection].mean(0)[FIRST_PADDED:].reshape(len(states), -1, 64).transpose(0, 1).numpy()
@@ -75,7 +79,7 @@ def main() -> None:
     chosen = paths[500 :: len(paths) // CLIPS][:CLIPS]
     speech = [next(iter(SpeechReader(AudioFile(path)))).samples[: 4 * RATE] for path in chosen]
     mels = np.array([log_mel(np.pad(samples, (0, 30 * RATE - len(samples)))).T for samples in speech])
-    for encoder in ENCODERS.values():
+    for encoder in (ENCODERS[name] for name in sys.argv[2:]):
         safetensors.numpy.save_file(padding(encoder, mels), encoder.padding)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.features.log_mel import RATE
-from lingoscope.methods.neural.disguise import disguised
+from lingoscope.methods.neural.augmentation import augmented
 from lingoscope.methods.neural.embedding import Embeddings, Encoding
-from lingoscope.methods.neural.encoders import GRAPH_VERSION, WHISPER_LANGUAGES, install
+from lingoscope.methods.neural.encoders import GRAPH_VERSION, WHISPER_LANGUAGES
+from lingoscope.methods.neural.installation import install
 from lingoscope.parallel import ordered_map
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
@@ -108,5 +109,5 @@ def _pieces(samples: np.ndarray, version: int, random: np.random.Generator) -> l
 
     pieces = np.array_split(samples, max(1, round(len(samples) / RATE / (6 if version == ORIGINAL else 4))))
     if version == DISGUISED:
-        return [disguised(cropped(piece, 1, 6), random) for piece in pieces]
+        return [augmented(cropped(piece, 1, 6), random) for piece in pieces]
     return [cropped(pieces[random.integers(len(pieces))], 0.6, 2.6)] if version == CROPPED else pieces

@@ -2,7 +2,7 @@
 
 import argparse
 
-from lingoscope.methods.neural import encoders
+from lingoscope.methods.neural import encoders, installation
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
 
 
@@ -17,12 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    names = [name for model in arguments.models or ["fast"] for name in encoders.needed_encoders(model)]
+    names = [name for model in arguments.models or ["fast"] for name in installation.needed_encoders(model)]
     if not names:
         say("That model needs no encoder.")
     for name in dict.fromkeys(names):
-        encoders.discard_if_damaged(name)
-        encoders.install(name, console_monitor(), arguments.folder)
+        installation.discard_if_damaged(name)
+        installation.install(name, console_monitor(), arguments.folder)
         clear_progress()
         print(f"{name} is installed in {encoders.ENCODERS[name].folder}")
     return 0

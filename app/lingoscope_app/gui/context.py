@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.errors import LingoscopeError
-from lingoscope.methods.neural.encoders import missing_encoders
+from lingoscope.methods.neural.installation import missing_encoders
 from lingoscope_app.gui.actions import ActionTable
 from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.jobs import JobRunner

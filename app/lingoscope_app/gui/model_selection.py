@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from lingoscope.methods.neural.encoders import missing_encoders
+from lingoscope.methods.neural.installation import missing_encoders
 from lingoscope.methods.registry import model_path
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.models import DEFAULT_MODEL, ModelLibrary

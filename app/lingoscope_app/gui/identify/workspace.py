@@ -143,7 +143,7 @@ class IdentifyWorkspace(Workspace):
         key = self.selection.key
 
         def work(monitor: JobMonitor) -> None:
-            from lingoscope.methods.neural.encoders import missing_encoders
+            from lingoscope.methods.neural.installation import missing_encoders
 
             import_module("lingoscope.display.findings")
             if not missing_encoders(key):

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from lingoscope.methods.neural.encoders import download_megabytes, install, missing_encoders
+from lingoscope.methods.neural.installation import download_megabytes, install, missing_encoders
 from lingoscope_app.gui.jobs import JobMonitor, JobRunner
 from lingoscope_app.gui.models import ModelLibrary
 from lingoscope_app.gui.widgets import dialogs

@@ -38,7 +38,7 @@ class Weights:
 
 
 def encoder_graph(weights: Weights, encoder: Encoder, padding: Padding, monitor: Monitor) -> bytes:
-    """From `mel` (a multiple of four frames) to `frames`: the pooled layers beside the final states.
+    """From `mel` (a multiple of four frames) to `frames`: the pooled layers, then any final states.
 
     Whisper's padding to 30 s is replaced by the fixed keys and values in `padding`. After the first
     layers, neighbouring positions are averaged in pairs, which halves the cost of the rest.
@@ -58,7 +58,11 @@ def encoder_graph(weights: Weights, encoder: Encoder, padding: Padding, monitor:
         keys, values, log_weights = (padding[f"{name}{number}"] for name in ("keys", "values", "log_weights"))
         log_weights = log_weights - _LOG_PAIR * (number >= encoder.full_rate_layers)
         state = _feed_forward(graph, _self_attention(graph, state, layer, keys, values, log_weights), layer)
-    frames = graph.node("Concat", *outputs, _normalised(graph, state, weights / "layer_norm"), axis=1)
+    if encoder.layers in encoder.pooled_layers:
+        outputs.append(graph.node("LayerNormalization", state, np.ones(encoder.width)))
+    if encoder.decoder:
+        outputs.append(_normalised(graph, state, weights / "layer_norm"))
+    frames = graph.node("Concat", *outputs, axis=1)
     return graph.serialised({"mel": ["mel_frames", BANDS]}, {"frames": frames})
 
 

@@ -1,61 +1,71 @@
-"""Fetching one large file, with progress, cancel and resume. The only code that uses the network."""
+"""Fetching an encoder's weights, with progress, cancel and resume. The only code that uses the network.
 
-import http.client
-import os
+huggingface_hub supplies the address, the client and the waiting after a 429 or 5xx. Its own downloader
+cannot fetch part of a file.
+"""
+
 import queue
-import ssl
 import threading
-import urllib.error
-import urllib.request
 from collections.abc import Iterator
 from http import HTTPStatus
 from pathlib import Path
 
-import certifi
+from huggingface_hub import constants, hf_hub_url
+from huggingface_hub.utils import build_hf_headers, http_stream_backoff  # type: ignore[attr-defined]
 
+from lingoscope.methods.neural.checkpoint import WEIGHTS
+from lingoscope.methods.neural.encoders import Encoder
 from lingoscope.progress import Monitor
 
-_PIECE = 1 << 18
-_ATTEMPTS_WITHOUT_PROGRESS = 3
+_ATTEMPTS_WITHOUT_PROGRESS = 2
 
 
 class DownloadError(Exception):
     """Its message is a cause, fit for the middle of a sentence."""
 
 
-def download(url: str, path: Path, size: int, stage: str, monitor: Monitor) -> None:
-    """Add to `path` what it lacks of the `size` bytes at `url`."""
-    failures = 0
+def url(encoder: Encoder) -> str:
+    return hf_hub_url(encoder.repository, WEIGHTS, revision=encoder.revision)
+
+
+def download(encoder: Encoder, path: Path, stage: str, monitor: Monitor) -> None:
+    """Add to `path` what it lacks of the encoder's spans, one after another."""
+    if constants.HF_HUB_OFFLINE:
+        raise DownloadError("HF_HUB_OFFLINE is set")
+    failures = goal = 0
     with path.open("ab") as file:
-        while (had := file.tell()) < size:
-            try:
-                monitor.report(had / size, stage)
-                for piece in _pieces(url, had, monitor):
-                    file.write(piece[: size - file.tell()])
-                    monitor.report(file.tell() / size, stage)
-                    if file.tell() == size:
-                        return
-                raise DownloadError("the connection closed early")
-            except DownloadError:
-                failures = 0 if file.tell() > had else failures + 1
-                if failures == _ATTEMPTS_WITHOUT_PROGRESS:
-                    raise
+        for start, end in encoder.spans:
+            goal += end - start
+            while (had := file.tell()) < goal:
+                try:
+                    monitor.report(had / encoder.size, stage)
+                    for piece in _pieces(url(encoder), end - (goal - had), end, monitor):
+                        file.write(piece[: goal - file.tell()])
+                        monitor.report(file.tell() / encoder.size, stage)
+                        if file.tell() == goal:
+                            break
+                    else:
+                        raise DownloadError("the connection closed early")
+                except DownloadError:
+                    failures = 0 if file.tell() > had else failures + 1
+                    if failures == _ATTEMPTS_WITHOUT_PROGRESS:
+                        raise
 
 
-def _pieces(url: str, offset: int, monitor: Monitor) -> Iterator[bytes]:
-    """The bytes from `offset` on. A thread reads them, so that a stalled network cannot delay a cancel."""
+def _pieces(address: str, start: int, end: int, monitor: Monitor) -> Iterator[bytes]:
+    """The bytes from `start` on. A thread reads them, so that a stalled network cannot delay a cancel."""
     arrived: queue.Queue[bytes | DownloadError] = queue.Queue()
-    room, reader = threading.Semaphore(16), monitor.child()
+    room, reader = threading.Semaphore(64), monitor.child()
 
     def read() -> None:
         try:
-            for piece in _response(url, offset):
+            for piece in _response(address, start, end):
                 room.acquire()
                 if reader.cancelled:
                     return
                 arrived.put(piece)
             arrived.put(b"")
-        except (OSError, ValueError, http.client.HTTPException) as error:
+        except Exception as error:  # the client's errors share no narrower base
             arrived.put(DownloadError(_cause(error)))
 
     threading.Thread(target=read, name="download", daemon=True).start()
@@ -77,21 +87,20 @@ def _pieces(url: str, offset: int, monitor: Monitor) -> Iterator[bytes]:
         room.release()
 
 
-def _response(url: str, offset: int) -> Iterator[bytes]:
-    trust = ssl.create_default_context()
-    trust.load_verify_locations(certifi.where())  # Python on macOS comes with no certificates
-    request = urllib.request.Request(url, headers={"Range": f"bytes={offset}-", "User-Agent": "lingoscope"})
-    timeout = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 20)
-    with urllib.request.urlopen(request, timeout=timeout, context=trust) as response:
-        unwanted = 0 if response.status == HTTPStatus.PARTIAL_CONTENT else offset
-        while piece := response.read1(_PIECE):
+def _response(address: str, start: int, end: int) -> Iterator[bytes]:
+    headers = build_hf_headers(token=False, library_name="lingoscope")
+    headers |= {"Range": f"bytes={start}-{end - 1}", "Accept-Encoding": "identity"}
+    timeout = constants.HF_HUB_DOWNLOAD_TIMEOUT
+    with http_stream_backoff("GET", address, headers=headers, timeout=timeout, max_retries=3) as response:
+        response.raise_for_status()
+        unwanted = 0 if response.status_code == HTTPStatus.PARTIAL_CONTENT else start
+        for piece in response.iter_bytes():
             if len(piece) > unwanted:
                 yield piece[unwanted:]
             unwanted = max(unwanted - len(piece), 0)
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, urllib.error.HTTPError):
-        error.close()
-        return f"the server answered {error.code} {error.reason}"
-    return f"the connection failed ({getattr(error, 'reason', error)})"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code} {response.reason_phrase}"
+    return f"the connection failed ({error})"

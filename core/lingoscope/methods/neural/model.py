@@ -13,7 +13,7 @@ from lingoscope.evidence import Evidence
 from lingoscope.methods import model_file
 from lingoscope.methods.model import Model, setting
 from lingoscope.methods.model_file import ModelInfo
-from lingoscope.methods.neural import encoders, windows
+from lingoscope.methods.neural import encoders, installation, windows
 from lingoscope.methods.neural.embedding import Embeddings, Encoding
 from lingoscope.methods.neural.stage import Stage
 from lingoscope.methods.registry import model_path
@@ -58,7 +58,7 @@ class NeuralModel(Model):
         from lingoscope.methods.neural import teaching
 
         encoder = NeuralSettings(**info.settings).encoder
-        encoders.install(encoder, monitor.part(0, 0))
+        installation.install(encoder, monitor.part(0, 0))
         built_in, tensors = model_file.read(model_path("fast" if encoder == "whisper-base" else "accurate"))
         head = Stage.from_tensors(encoder, len(built_in.labels), tensors).head
         assert head is not None
@@ -102,7 +102,7 @@ class NeuralModel(Model):
         stages = [Stage.from_tensors(name, len(info.labels), tensors) for name in names]
         cascade = None if len(stages) == 1 else Cascade(tensors["sure"], tensors["blend"].reshape(2))
         for name in names:
-            encoders.install(name, monitor)
+            installation.install(name, monitor)
         return cls(info, stages, cascade)
 
     def tensors(self) -> dict[str, Array]:

@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 
 from lingoscope.arrays import Array, Floats, log_softmax
-from lingoscope.methods.neural.embedding import Embeddings, feature_count
-from lingoscope.methods.neural.encoders import WHISPER_LANGUAGES
+from lingoscope.methods.neural.embedding import Embeddings
+from lingoscope.methods.neural.encoders import ENCODERS, WHISPER_LANGUAGES
 from lingoscope.methods.neural.heads import Arbiter, Head, Languages, Space, Split
 
 _HEAD_PARTS = {"space": Space, "languages": Languages, "arbiter": Arbiter}
@@ -54,6 +54,6 @@ class Stage:
         afresh = splits and f"{encoder}.space.origin" not in tensors
         head = None if afresh else Head(*(part(name, kind) for name, kind in _HEAD_PARTS.items()))
         stage = cls(encoder, label_count, head, splits)
-        trial = np.ones((1, feature_count(encoder) + len(WHISPER_LANGUAGES) + 1), np.float32)
+        trial = np.ones((1, ENCODERS[encoder].feature_count + len(WHISPER_LANGUAGES) + 1), np.float32)
         stage.log_probabilities(Embeddings(trial))
         return stage

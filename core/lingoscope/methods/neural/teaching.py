@@ -11,8 +11,8 @@ from lingoscope.arrays import Array, Floats, Ints, log_softmax, softmax
 from lingoscope.audio.utterance import Utterance
 from lingoscope.languages import base_language
 from lingoscope.methods.model_file import ModelInfo
+from lingoscope.methods.neural.augmentation import augmented
 from lingoscope.methods.neural.discriminant import directions, group_means, scatter, variances
-from lingoscope.methods.neural.disguise import disguised
 from lingoscope.methods.neural.embedding import Embeddings, Encoding
 from lingoscope.methods.neural.encoders import ENCODERS, WHISPER_LANGUAGES
 from lingoscope.methods.neural.heads import Head, Languages, Space, Split, length_factor, unit
@@ -81,7 +81,7 @@ def lessons(data: TrainingSet, encoder: str, info: ModelInfo, monitor: Monitor) 
         for copy in range(disguises + 1):
             monitor.check()
             rows.append(
-                Encoding(encoder, disguised(utterance.samples, random) if copy else utterance.samples)
+                Encoding(encoder, augmented(utterance.samples, random) if copy else utterance.samples)
                 .whole()
                 .rows
             )

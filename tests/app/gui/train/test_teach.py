@@ -1,7 +1,7 @@
 import pytest
 
 import lingoscope
-from lingoscope.methods.neural.encoders import missing_encoders
+from lingoscope.methods.neural.installation import missing_encoders
 from lingoscope.project.editing import label_whole
 from tests.sounds import save, speech
 

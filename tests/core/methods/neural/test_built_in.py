@@ -13,14 +13,14 @@ from lingoscope.audio.source import Samples, resample
 from lingoscope.errors import ModelError
 from lingoscope.languages import known_languages
 from lingoscope.methods import model_file
-from lingoscope.methods.neural import encoders
+from lingoscope.methods.neural import encoders, installation
 from lingoscope.methods.neural import model as neural
 from lingoscope.methods.neural.graph import quantised
 from lingoscope.methods.registry import model_path
 from tests.sounds import RATE, speech
 
 needs_small = pytest.mark.skipif(
-    not encoders.is_installed("whisper-small"), reason="run `lingoscope download accurate` first"
+    not installation.is_installed("whisper-small"), reason="run `lingoscope download accurate` first"
 )
 
 

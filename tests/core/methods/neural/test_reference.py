@@ -7,7 +7,7 @@ import pytest
 
 from lingoscope.arrays import log_softmax
 from lingoscope.features.log_mel import log_mel
-from lingoscope.methods.neural import encoders
+from lingoscope.methods.neural import encoders, installation
 from lingoscope.methods.neural.embedding import Encoding
 from lingoscope.progress import Monitor
 from tests.sounds import RATE, speech
@@ -51,7 +51,7 @@ def test_the_order_of_the_languages():
 
 def test_the_shipped_graphs_follow_padded_whisper(reference):
     samples, _, states, logits = reference
-    encoders.install(BASE.name, Monitor())
+    installation.install(BASE.name, Monitor())
     heard = Encoding(BASE.name, samples).whole()
     ours = heard.features[0, -2 * BASE.width : -BASE.width]
     assert np.corrcoef(ours, states[:155].mean(axis=0))[0, 1] > 0.95
@@ -63,7 +63,7 @@ def test_without_halving_they_follow_it_closely(reference, tmp_path, monkeypatch
     samples, _, states, logits = reference
     monkeypatch.setitem(encoders.ENCODERS, BASE.name, replace(BASE, full_rate_layers=BASE.layers))
     monkeypatch.setenv("LINGOSCOPE_ENCODERS", str(tmp_path))
-    encoders.install(BASE.name, Monitor())
+    installation.install(BASE.name, Monitor())
     heard = Encoding(BASE.name, samples).whole()
     ours = heard.features[0, -2 * BASE.width : -BASE.width]
     assert np.corrcoef(ours, states[:156].mean(axis=0))[0, 1] > 0.99

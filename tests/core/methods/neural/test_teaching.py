@@ -8,7 +8,7 @@ import pytest
 import lingoscope
 from lingoscope.audio.source import Samples, resample
 from lingoscope.errors import UsageError
-from lingoscope.methods.neural.disguise import disguised
+from lingoscope.methods.neural.augmentation import augmented
 from lingoscope.segments import Clip
 from tests.sounds import RATE, load, save, speech
 
@@ -114,10 +114,10 @@ def test_the_language_is_learnt_and_not_the_microphone(speech_rows, tmp_path):
     )
 
 
-def test_disguises_differ_but_keep_the_level_and_roughly_the_length():
+def test_augmented_copies_differ_but_keep_the_level_and_roughly_the_length():
     original = speech("english", 1)
-    copies = [disguised(original, np.random.default_rng(seed)) for seed in range(12)]
+    copies = [augmented(original, np.random.default_rng(seed)) for seed in range(12)]
     assert len({copy.tobytes() for copy in copies}) == 12
     for copy in copies:
         assert copy.std() == pytest.approx(0.08, rel=0.01) and 0.8 < len(copy) / RATE < 1.25
-    assert np.isfinite(disguised(np.zeros(512, np.float32), np.random.default_rng(0))).all()
+    assert np.isfinite(augmented(np.zeros(512, np.float32), np.random.default_rng(0))).all()

@@ -14,7 +14,7 @@ _TELEPHONE_RATE = 8000
 _TELEPHONE_CODINGS = ("PCM_16", "ULAW", "GSM610", "GSM610", "NMS_ADPCM_16")
 
 
-def disguised(samples: Floats, random: np.random.Generator) -> Floats:
+def augmented(samples: Floats, random: np.random.Generator) -> Floats:
     """A random mix of speed, echo, noise, colouring and telephone coding, at the usual level."""
     changed = resample(samples, RATE, 100 * round(RATE / 100 * np.exp(random.uniform(-0.16, 0.16))))
     size = 1 << (len(changed) + RATE // 2).bit_length()
