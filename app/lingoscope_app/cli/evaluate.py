@@ -79,6 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
     from lingoscope.evaluation.corrections import Corrections
     from lingoscope.evaluation.evaluate import compare
     from lingoscope.evaluation.json_record import json_text
+    from lingoscope.evaluation.masking import masked
     from lingoscope.evaluation.notes import study_notes
     from lingoscope.evaluation.storage import store
     from lingoscope.project.project import Project
@@ -103,12 +104,13 @@ def run(arguments: argparse.Namespace) -> int:
     )
     for reason in study.basis.skipped:
         say(f"Skipped: {reason}")
-    for note in study_notes(study):
+    shown = masked(study)
+    for note in study_notes(shown):
         # A table has the notes in it, and needs them here too only when it goes to a file.
         if note.kind == "warning" and (arguments.format == "json" or not sys.stdout.isatty()):
             say(f"Warning: {note.text}")
     clear_progress()
-    print(json_text(study) if arguments.format == "json" else "\n\n".join(_paragraphs(study)) + "\n", end="")
+    print(json_text(shown) if arguments.format == "json" else "\n\n".join(_paragraphs(shown)) + "\n", end="")
     if project:
         store(project, study)
     if arguments.export:

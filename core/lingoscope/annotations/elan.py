@@ -3,17 +3,18 @@
 import mimetypes
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count, pairwise
-from pathlib import Path
-from urllib.parse import quote
+from pathlib import Path, PureWindowsPath
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 
 from pympi import Elan
 
 from lingoscope.annotations.tiers import AnnotationError, Interval, Tier, in_milliseconds
 from lingoscope.files import cause
+from lingoscope.languages import tidy
 
 _NOT_IN_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _LAST_ID = "lastUsedAnnotationId"
@@ -30,11 +31,12 @@ def render(tiers: Sequence[Tier], media: Path | None, target: Path | None) -> st
     return _with_tiers(Elan.to_adocument(eaf, pretty=False), tiers)
 
 
-def read(path: Path) -> list[Tier]:
-    """Every tier. One that refers to another has the times of the annotations that it refers to."""
+def read(path: Path, media: Path | None = None) -> list[Tier]:
+    """Every tier, in the times of the recording `media`. One that refers to another takes its times."""
     with _reading(path):
         eaf = Elan.Eaf(path, suppress_version_warning=True)
-        times = _slot_times(eaf)
+        origin = _origin(eaf.media_descriptors, media)
+        times = {slot: round(time + origin, 9) for slot, time in _slot_times(eaf).items()}
         spans = {
             name: (times[first], times[last])
             for aligned, *_ in eaf.tiers.values()
@@ -61,6 +63,12 @@ def read(path: Path) -> list[Tier]:
         ]
 
 
+def time_origin(path: Path, media: Path | None) -> float:
+    """The second of the recording at which the file's own times start."""
+    with _reading(path):
+        return _origin([found.attrib for found in ElementTree.parse(path).iter("MEDIA_DESCRIPTOR")], media)
+
+
 def extended(path: Path, tiers: Sequence[Tier]) -> str:
     """The file with more tiers. pympi would drop links to vocabularies, so this works on the XML itself."""
     with _reading(path):
@@ -76,6 +84,20 @@ def _reading(path: Path) -> Iterator[None]:
         raise AnnotationError(f"{path} cannot be read: {cause(error)}.") from error
     except Exception as error:  # pympi raises Exception itself
         raise AnnotationError(f"{path} is damaged, or is not an ELAN file.") from error
+
+
+def _origin(descriptors: Sequence[Mapping[str, str]], media: Path | None) -> float:
+    """Each linked file has its own: take the one named most like `media`, or else the first, the master."""
+
+    def likeness(descriptor: Mapping[str, str]) -> tuple[bool, bool]:
+        linked = PureWindowsPath(tidy(unquote(descriptor.get("MEDIA_URL", ""))))  # it takes both slashes
+        return (
+            (linked.stem == tidy(media.stem), linked.suffix == media.suffix.lower())
+            if media
+            else (False, False)
+        )
+
+    return int(max(descriptors, key=likeness, default={}).get("TIME_ORIGIN") or 0) / 1000
 
 
 def _link(eaf: Elan.Eaf, media: Path, target: Path | None) -> None:

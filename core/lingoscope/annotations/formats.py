@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from itertools import count
@@ -16,6 +16,7 @@ from lingoscope.annotations.tiers import LANGUAGE, AnnotationError, Tier, to_tie
 from lingoscope.errors import UsageError
 from lingoscope.files import cause, write_file
 from lingoscope.languages import display_name, tidy
+from lingoscope.progress import Monitor
 from lingoscope.segments import Segment
 
 MAX_BYTES = 64 << 20
@@ -34,7 +35,12 @@ FORMATS = {
     "srt": Format("SubRip subtitles", ".srt"),
     "json": Format("JSON", ".json"),
 }
-READERS = {"textgrid": praat.read, "eaf": elan.read, "rttm": rttm.read, "audacity": audacity.read}
+READERS: dict[str, Callable[[Path], list[Tier]]] = {
+    "textgrid": praat.read,
+    "eaf": elan.read,
+    "rttm": rttm.read,
+    "audacity": audacity.read,
+}
 EXTENDERS = {"textgrid": praat.extended, "eaf": elan.extended}
 
 
@@ -67,12 +73,20 @@ def write_segments(
     write_file(path, render_segments(segments, format, duration=duration, media=media, target=path))
 
 
-def read_tiers(path: Path) -> list[Tier]:
-    """The tiers of a TextGrid, EAF, RTTM or Audacity file."""
-    return READERS[_format_of(path)](path)
+def read_tiers(path: Path, media: Path | None = None) -> list[Tier]:
+    """The tiers of a TextGrid, EAF, RTTM or Audacity file. `media` tells an EAF's recordings apart."""
+    format = _format_of(path)
+    return elan.read(path, media) if format == "eaf" else READERS[format](path)
 
 
-def add_language_tier(existing: Path, target: Path, segments: Iterable[Segment]) -> str:
+def add_language_tier(
+    existing: Path,
+    target: Path,
+    segments: Iterable[Segment],
+    *,
+    media: Path | None = None,
+    monitor: Monitor | None = None,
+) -> str:
     """Write `existing` to `target` with one more tier, or one per channel. Returns the new tier's name."""
     format = _format_of(existing)
     if format not in EXTENDERS:
@@ -81,6 +95,12 @@ def add_language_tier(existing: Path, target: Path, segments: Iterable[Segment])
     names = (LANGUAGE if number == 1 else f"{LANGUAGE} {number}" for number in count(1))
     name = next(name for name in names if name not in taken)
     tiers = [tier._replace(name=name) for tier in to_tiers(segments) if tier.name == LANGUAGE]
+    if format == "eaf" and (origin := elan.time_origin(existing, media)):
+        if monitor and any(tier.intervals and tier.intervals[0].start < origin for tier in tiers):
+            monitor.warn(
+                f"{existing.name} starts {origin:g} s into the recording: earlier labels are left out."
+            )
+        tiers = [tier.counted_from(origin) for tier in tiers]
     write_file(target, EXTENDERS[format](existing, tiers))
     return name
 

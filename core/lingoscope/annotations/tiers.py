@@ -43,6 +43,11 @@ class Tier(NamedTuple):
     def title(self) -> str:
         return self.name if self.channel is None else f"{self.name} channel {self.channel + 1}"
 
+    def counted_from(self, origin: float) -> "Tier":
+        """With times that count from `origin`, and without what comes before it."""
+        later = [i._replace(start=max(i.start - origin, 0), end=i.end - origin) for i in self.intervals]
+        return self._replace(intervals=[i for i in later if i.end > 0])
+
 
 class TierChoice(NamedTuple):
     """The names of the tiers that hold each kind of text."""

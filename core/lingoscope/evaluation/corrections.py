@@ -52,9 +52,12 @@ class Corrections:
         """Every clip of a corpus with its corrected label, as a manifest that works from any folder."""
         if path.exists():
             raise UsageError(f"{path} exists, and a manifest is never overwritten: choose a new name.")
+        speakers = Project.open(corpus.path).speakers.all() if corpus.layout == "project" else []
+        withheld = {speaker.name for speaker in speakers if speaker.consent == "withheld"}
         rows = [
             [str(clip.path.absolute()), *(getattr(clip, column) for column in _MANIFEST_COLUMNS)]
             for clip in self.applied(corpus).clips
+            if clip.speaker not in withheld
         ]
         write_csv(path, csv_text([("path", *_MANIFEST_COLUMNS), *rows]))
 

@@ -13,6 +13,7 @@ from lingoscope.evaluation.charts.heatmap import matrix_chart
 from lingoscope.evaluation.charts.svg import svg
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.json_record import json_text
+from lingoscope.evaluation.masking import masked
 from lingoscope.evaluation.matrix import difference_matrix, matrices
 from lingoscope.evaluation.notes import study_notes
 from lingoscope.evaluation.study import Difference, Study
@@ -46,6 +47,7 @@ def export(
 ) -> None:
     """By the suffix: the report, the JSON record, every clip's answer, or the first model's matrix."""
     check_file(path, force=force)
+    study = masked(study)
     suffix = path.suffix.lower()
     with output(path, force=force):
         if suffix == ".csv":
@@ -70,7 +72,7 @@ def export_all(
     """Fill a new or empty folder with the report, the JSON record, and every table and chart."""
     check_unused(folder)
     make_folder(folder, parents=True)
-    watcher, parts = monitor or Monitor(), list(_parts(study))
+    watcher, parts = monitor or Monitor(), list(_parts(masked(study)))
     export(study, folder / "report.html", monitor=watcher)
     export(study, folder / "results.json")
     for done, (name, part) in enumerate(parts):

@@ -1,12 +1,14 @@
 """The project's SQLite file: its format, and transactions that are safe from any thread or process."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from lingoscope.errors import LingoscopeError
 
@@ -82,13 +84,19 @@ class ProjectError(LingoscopeError):
     """A project cannot be opened or changed as asked."""
 
 
+def sqlite_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a network share is `file:////server/share`, unlike `as_uri`."""
+    written = path.as_posix()
+    return "file://" + quote(os.fsencode(written if written.startswith("/") else f"/{written}"), safe="/:")
+
+
 class Database:
     """A connection lasts for one transaction and there is no write-ahead log, so between edits the one
     file holds everything and nothing needs closing."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._uri = (folder / FILE_NAME).as_uri()
+        self._uri = sqlite_uri(folder / FILE_NAME)
         self._thread = threading.local()
 
     def create(self) -> None:

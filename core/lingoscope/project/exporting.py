@@ -14,8 +14,8 @@ from lingoscope.files import (
     PathName,
     cause,
     check_unused,
-    draft_beside,
     safe_name,
+    unused_path,
     write_csv,
 )
 from lingoscope.progress import Monitor
@@ -63,7 +63,10 @@ def export_labels(project: Project, recording_id: int, path: PathName, format: s
 def export_tier(project: Project, recording_id: int, existing: PathName, target: PathName) -> Exported:
     """Write an existing TextGrid or EAF to `target`, with the recording's languages as one more tier."""
     (shared,), done = _shareable(project, [recording_id], _unclaimed(project, target))
-    add_language_tier(Path(existing), done.path, shared.segments())
+    monitor = Monitor(on_warning=done.warnings.append)
+    add_language_tier(
+        Path(existing), done.path, shared.segments(), media=shared.recording.path, monitor=monitor
+    )
     return done
 
 
@@ -146,9 +149,13 @@ def _shareable(
     project: Project, ids: Collection[int] | None, path: Path
 ) -> tuple[list[_Shareable], Exported]:
     found, done = [], Exported(path)
+    changed = {recording.id: recording.change_notice for recording in project.recordings.changed(ids)}
+    done.warnings += changed.values()
     with project.snapshot():
         speakers = project.speakers.by_id()
         for recording in project.recordings.all() if ids is None else map(project.recordings.get, ids):
+            if recording.id in changed:
+                continue
             shared = _Shareable(recording, [], [])
             for label in project.labels.of(recording.id):
                 speaker = speakers.get(label.speaker_id or recording.speaker_id or 0)
@@ -160,6 +167,8 @@ def _shareable(
             done.withheld += sum(not label.suggested for label in shared.private)
             if shared.labels:
                 found.append(shared)
+    if not found and changed:
+        raise UsageError(done.warnings[0])
     if not found:
         raise UsageError(
             "There is nothing to export: all that is labelled is by speakers who withheld consent."
@@ -206,8 +215,11 @@ def _unclaimed(project: Project, path: PathName) -> Path:
 
 @contextmanager
 def _new_folder(folder: Path) -> Iterator[Path]:
-    """The folder appears whole or not at all. An old export is never mixed in: consent may have changed."""
-    draft = draft_beside(folder.absolute())
+    """The folder appears whole or not at all. An old export is never mixed in: consent may have changed.
+
+    The draft is in plain sight, so that a killed export leaves no audio that nobody knows of.
+    """
+    draft = unused_path(folder.absolute().parent / f"{folder.absolute().name} unfinished")
     check_unused(folder)
     try:
         draft.mkdir(parents=True)

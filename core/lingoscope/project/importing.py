@@ -34,8 +34,9 @@ def import_labels(
     project: Project, recording_id: int, path: PathName, choice: TierChoice | None = None
 ) -> Imported:
     """Import a TextGrid, EAF, RTTM or Audacity file. Without `choice`, the tiers' names decide."""
-    tiers = read_tiers(Path(path))
-    choice = choice or likely_choice(tiers, project.recordings.get(recording_id).name)
+    recording = project.recordings.get(recording_id)
+    tiers = read_tiers(Path(path), recording.path)
+    choice = choice or likely_choice(tiers, recording.name)
     if not any(choice):
         names = _names(tiers)
         raise AnnotationError(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable
 from itertools import count
 
@@ -32,6 +33,11 @@ def checked_note(note: str) -> str:
 
 
 def unused(name: str, taken: Callable[[str], bool]) -> str:
-    """`name`, or else the first of `name 2`, `name 3`... that is free."""
-    candidates = (name if number == 1 else f"{name} {number}" for number in count(1))
-    return next(candidate for candidate in candidates if not taken(candidate))
+    """`name`, or else the free one after a run of `name 2`, `name 3`... that are taken."""
+
+    def numbered(number: int) -> str:
+        return name if number == 1 else f"{name} {number}"
+
+    # By doubling and halving, since thousands of files may have one name.
+    free = next(2**power for power in count() if not taken(numbered(2**power)))
+    return numbered(bisect_left(range(free), True, free // 2 + 1, key=lambda n: not taken(numbered(n))))

@@ -15,6 +15,7 @@ from lingoscope.files import (
 )
 from lingoscope.locations import data_folder
 from lingoscope.project.database import FILE_NAME, Database, ProjectError
+from lingoscope.project.drafts import erase_stray_drafts
 from lingoscope.project.labels import Change, Labels
 from lingoscope.project.library import Models, Results
 from lingoscope.project.names import language_code
@@ -48,6 +49,7 @@ class Project:
             raise ProjectError(f"{path} is not a Lingoscope project: it has no {FILE_NAME}.")
         project = cls(_folder(path))
         project._database.check()
+        erase_stray_drafts(project.recordings.folder)
         return project
 
     @classmethod
@@ -91,11 +93,11 @@ class Project:
         self._database.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
 
     def clips(self) -> list[Clip]:
-        """A clip for each label with a language. Suggestions count only once they are accepted."""
-        clips = []
+        """A clip for each label with a language. Suggestions and changed recordings are left out."""
+        clips, changed = [], {recording.id for recording in self.recordings.changed()}
         with self.snapshot():
             speakers = self.speakers.by_id()
-            for recording in self.recordings.all():
+            for recording in (r for r in self.recordings.all() if r.id not in changed):
                 for label in self.labels.of(recording.id):
                     if label.language and not label.suggested:
                         speaker = speakers.get(label.speaker_id or recording.speaker_id or 0)
@@ -125,6 +127,7 @@ class Project:
         """Erase deleted recordings, models and results for good. Linked originals are never touched."""
         for table in (self.recordings, self.models, self.results):
             table.erase_deleted()
+        erase_stray_drafts(self.recordings.folder)
 
 
 def _folder(path: PathName) -> Path:

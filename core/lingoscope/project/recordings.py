@@ -1,36 +1,21 @@
 """A project's audio files: takes, copies of imported files, and links to originals."""
 
-import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from lingoscope.audio.formats import audio_files
-from lingoscope.errors import AudioError
-from lingoscope.files import (
-    cause,
-    chunks,
-    draft_beside,
-    make_folder,
-    real_path,
-)
+from lingoscope.files import cause, chunks, make_folder, real_path
 from lingoscope.progress import Monitor
+from lingoscope.project.contents import Contents, read_contents, sha256_of
 from lingoscope.project.database import ProjectError
+from lingoscope.project.drafts import draft_in
 from lingoscope.project.names import MAX_NAME, checked_name
 from lingoscope.project.records import Recording
 from lingoscope.project.table import FileTable
-
-
-class _Facts(NamedTuple):
-    seconds: float
-    rate: int
-    channels: int
-    bytes: int
-    sha256: str
 
 
 class Recordings(FileTable[Recording]):
@@ -43,7 +28,7 @@ class Recordings(FileTable[Recording]):
     def at(self, path: Path) -> Recording | None:
         stored = self._stored(path.resolve())
         found = self._select("path = ? COLLATE NOCASE AND path = ? AND NOT deleted", stored, stored)
-        return found[0] if found else None
+        return found[-1] if found else None
 
     def add(
         self,
@@ -54,35 +39,43 @@ class Recordings(FileTable[Recording]):
         copy: bool = True,
         monitor: Monitor | None = None,
     ) -> Recording:
-        """Import a recording, as a copy or as a link. One that is already here is returned as it is."""
+        """Import a recording, as a copy or as a link.
+
+        One that is already here keeps its labels, and is copied now if it was only linked.
+        """
         monitor = monitor or Monitor()
         original = real_path(Path(path))
         name = checked_name(name or Path(path).stem[:MAX_NAME].strip() or "Recording", "recording")
-        facts = _facts(Path(path), monitor.part(0, 0.6))
+        contents = read_contents(Path(path), monitor.part(0, 0.6))
         condition = "sha256 = ? AND (name = ? OR path = ?) AND NOT deleted"
         stored = self._stored(original).encode(errors="replace").decode()
-        if known := self._select(condition, facts.sha256, name, stored):
-            return known[0] if known[0].path.exists() else self._point(known[0], original)
+        known = next(iter(self._select(condition, contents.sha256, name, stored)), None)
+        intact = known and known.path.exists() and not self.changed([known.id])
+        if known and intact and (not copy or known.path.is_relative_to(self._database.folder)):
+            return known
         if not copy or original.is_relative_to(self._database.folder):
-            return self._insert(name, original, speaker_id, facts, owned=False)
+            if known:
+                return self._point(known, original, owned=False)
+            return self._insert(name, original, speaker_id, contents, owned=False)
         make_folder(self.folder)
-        draft = draft_beside(self.folder / original.name)
+        suffix = original.suffix.lower() if original.suffix[1:].isalnum() else ""
         try:
-            with draft.open("xb") as file:
-                file.writelines(chunks(original, monitor.part(0.6, 1)))
-                file.flush()
-                os.fsync(file.fileno())
-            with self._database.writing():
-                target = self._free_path(
-                    name, original.suffix.lower() if original.suffix[1:].isalnum() else ""
-                )
-                recording = self._insert(name, target, speaker_id, facts, owned=True)
-                draft.replace(target)
+            with draft_in(self.folder) as draft:
+                with draft.open("xb") as file:
+                    file.writelines(chunks(original, monitor.part(0.6, 1)))
+                    file.flush()
+                    os.fsync(file.fileno())
+                with self._database.writing():
+                    target = self._free_path(name, suffix)
+                    recording = (
+                        self._point(known, target, owned=True)
+                        if known
+                        else self._insert(name, target, speaker_id, contents, owned=True)
+                    )
+                    draft.replace(target)
             return recording
         except OSError as error:
             raise ProjectError(f"{path} cannot be copied into the project: {cause(error)}.") from error
-        finally:
-            self._erase(draft)
 
     def begin_take(
         self, name: str, *, rate: int, channels: int = 1, speaker_id: int | None = None, suffix: str = ".wav"
@@ -91,24 +84,31 @@ class Recordings(FileTable[Recording]):
         name = checked_name(name, "recording")
         with self._database.writing():
             path = self._free_path(name, suffix)
-            take = self._insert(name, path, speaker_id, _Facts(0, rate, channels, 0, ""), owned=True)
+            take = self._insert(name, path, speaker_id, Contents(0, rate, channels, 0, ""), owned=True)
             self._database.run("UPDATE recordings SET unfinished = 1 WHERE id = ?", take.id)
         return take
 
     def finish_take(self, take_id: int) -> Recording:
         """List a take whose file is complete. Labels are cut to its length."""
-        facts = _facts(self.get(take_id).path, Monitor())
+        return self.accept_contents(take_id)
+
+    def accept_contents(self, recording_id: int, monitor: Monitor | None = None) -> Recording:
+        """Take the file as it is now for the recording. Labels are cut to its length and channels."""
+        contents = read_contents(self.get(recording_id).path, monitor or Monitor())
         with self._database.writing():
             self._database.run(
                 "UPDATE recordings SET seconds = ?, rate = ?, channels = ?, bytes = ?, sha256 = ?,"
                 " unfinished = 0, revision = revision + 1 WHERE id = ?",
-                *facts,
-                take_id,
+                *contents,
+                recording_id,
             )
-            where = (facts.seconds, take_id)
+            where = (contents.seconds, recording_id)
+            self._database.run(
+                "DELETE FROM labels WHERE channel >= ? AND recording_id = ?", contents.channels, recording_id
+            )
             self._database.run("DELETE FROM labels WHERE start >= ? AND recording_id = ?", *where)
             self._database.run("UPDATE labels SET end = ?1 WHERE end > ?1 AND recording_id = ?2", *where)
-            return self.get(take_id)
+            return self.get(recording_id)
 
     def unfinished_takes(self) -> list[Recording]:
         """Takes that are being recorded now, or whose recorder died."""
@@ -132,14 +132,27 @@ class Recordings(FileTable[Recording]):
     def missing(self) -> list[Recording]:
         return [recording for recording in self.all() if not os.path.isfile(recording.path)]  # noqa: PTH113
 
+    def changed(self, ids: Iterable[int] | None = None) -> list[Recording]:
+        """Those (of all, by default) whose file is no longer the one that was labelled."""
+        found = []
+        for recording in self.all() if ids is None else map(self.get, ids):
+            query = "SELECT bytes, sha256 FROM recordings WHERE id = ? AND NOT unfinished"
+            for size, digest in self._database.rows(query, recording.id):
+                with suppress(OSError):  # then it is missing
+                    if recording.path.stat().st_size != size or (
+                        not recording.owned and sha256_of(recording.path, Monitor()) != digest
+                    ):
+                        found.append(recording)
+        return found
+
     def find_moved(self, place: Path | None = None, monitor: Monitor | None = None) -> list[Recording]:
-        """Look for missing recordings, by content, in a file or folder (by default the project's own)."""
+        """Look for missing and changed recordings by content, in a file or folder (or else the project's)."""
         monitor, place = monitor or Monitor(), place or self._database.folder
         wanted: dict[int, dict[str, list[Recording]]] = defaultdict(lambda: defaultdict(list))
         contents = {
             row[0]: row[1:] for row in self._database.rows("SELECT id, bytes, sha256 FROM recordings")
         }
-        missing = self.missing()
+        missing = self.missing() + self.changed()
         for recording in missing:
             size, digest = contents[recording.id]
             wanted[size][digest].append(recording)
@@ -150,8 +163,9 @@ class Recordings(FileTable[Recording]):
             monitor.report(len(found) / len(missing), "Searching")
             with suppress(OSError):
                 if same_size := wanted.get(path.stat().st_size):
-                    matches = same_size.pop(_digest(path, monitor.quiet()), [])
-                    found += [self._point(recording, path.resolve()) for recording in matches]
+                    matches = same_size.pop(sha256_of(path, monitor.quiet()), [])
+                    # What was found may be somebody's original, so it counts as linked.
+                    found += [self._point(match, path.resolve(), owned=False) for match in matches]
         return found
 
     def erase_deleted(self) -> None:
@@ -164,14 +178,13 @@ class Recordings(FileTable[Recording]):
             if recording.owned and recording.path not in kept:
                 self._erase(recording.path)
 
-    def _point(self, recording: Recording, path: Path) -> Recording:
-        """The file that was found may be somebody's original, so it counts as linked."""
-        statement = "UPDATE recordings SET path = ?, owned = 0 WHERE id = ?"
-        self._database.run(statement, self._stored(path), recording.id)
+    def _point(self, recording: Recording, path: Path, *, owned: bool) -> Recording:
+        statement = "UPDATE recordings SET path = ?, owned = ? WHERE id = ?"
+        self._database.run(statement, self._stored(path), owned, recording.id)
         return self.get(recording.id)
 
     def _insert(
-        self, name: str, path: Path, speaker_id: int | None, facts: _Facts, *, owned: bool
+        self, name: str, path: Path, speaker_id: int | None, contents: Contents, *, owned: bool
     ) -> Recording:
         statement = (
             "INSERT INTO recordings (name, path, speaker_id, owned, seconds, rate, channels, bytes, sha256)"
@@ -179,7 +192,7 @@ class Recordings(FileTable[Recording]):
         )
         with self._database.writing():
             return self.get(
-                self._database.run(statement, name, self._stored(path), speaker_id, owned, *facts)
+                self._database.run(statement, name, self._stored(path), speaker_id, owned, *contents)
             )
 
     def _select(self, condition: str, *values: object) -> list[Recording]:
@@ -200,25 +213,3 @@ class Recordings(FileTable[Recording]):
             )
             for number, name, path, seconds, rate, channels, speaker, owned, made in rows
         ]
-
-
-def _facts(path: Path, monitor: Monitor) -> _Facts:
-    from lingoscope.audio.decode import AudioFile
-
-    audio = AudioFile(path)
-    seconds = audio.expected_seconds
-    if not seconds or not audio.codec.startswith("pcm_"):  # other headers often give a wrong length
-        seconds = audio.measured_seconds(monitor.part(0, 0.8))
-    try:
-        return _Facts(
-            seconds, audio.rate, audio.channels, path.stat().st_size, _digest(path, monitor.part(0.8, 1))
-        )
-    except OSError as error:
-        raise AudioError(f"{path} cannot be read: {cause(error)}.") from error
-
-
-def _digest(path: Path, monitor: Monitor) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks(path, monitor):
-        digest.update(chunk)
-    return digest.hexdigest()

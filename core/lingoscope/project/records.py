@@ -33,6 +33,14 @@ class Recording:
     owned: bool
     created: datetime
 
+    @property
+    def change_notice(self) -> str:
+        """For a recording that is left out because its file has changed."""
+        return (
+            f"{self.path} has changed since it was added, so “{self.name}” is left out: "
+            "open it in Record and label to keep its labels or find the original."
+        )
+
 
 class Label(NamedTuple):
     """A stretch in seconds. No `channel` means all of them, and no `speaker_id` the recording's speaker.

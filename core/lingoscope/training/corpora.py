@@ -21,7 +21,8 @@ def open_corpus(source: CorpusLike, monitor: Monitor | None = None) -> Corpus:
     if isinstance(source, Corpus):
         return source
     if isinstance(source, Project):
-        return Corpus(source.folder, "project", tuple(source.clips()))
+        problems = tuple(recording.change_notice for recording in source.recordings.changed())
+        return Corpus(source.folder, "project", tuple(source.clips()), problems)
     if not isinstance(source, str | os.PathLike):
         return Corpus(Path(), "clips", tuple(source))
     path = user_path(source)

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from parselmouth.praat import call
+from pympi import Elan
 
 from lingoscope.annotations.formats import FORMATS, READERS, add_language_tier, read_tiers, render_segments
 from lingoscope.annotations.tiers import (
@@ -19,6 +20,7 @@ from lingoscope.annotations.tiers import (
     to_segments,
 )
 from lingoscope.errors import LingoscopeError
+from lingoscope.progress import Monitor
 from lingoscope.segments import Segment
 
 EAF = Path(__file__).parents[2] / "fixtures" / "interview.eaf"
@@ -161,3 +163,16 @@ def test_spreadsheet_error_is_not_taken_for_a_comment(tmp_path, cell):
     (tmp_path / "a.txt").write_text(f"# by Ann\n{cell}\t2\ten\n2\t3\tes\n")
     with pytest.raises(AnnotationError, match="line 2 is not a label"):
         read_tiers(tmp_path / "a.txt")
+
+
+def test_elan_times_count_from_the_origin_of_their_own_recording(tmp_path):
+    text = EAF.read_text("utf-8").replace('MIME_TYPE="video', 'TIME_ORIGIN="5000" MIME_TYPE="video')
+    path = tmp_path / "a.eaf"
+    path.write_text(text.replace('MIME_TYPE="audio', 'TIME_ORIGIN="1500" MIME_TYPE="audio'), "utf-8")
+    media = [None, Path("Interview.wav"), Path("interview.mp4"), Path("renamed.WAV")]
+    assert [read_tiers(path, found)[0].intervals[0].start for found in media] == [5.5, 2, 5.5, 2]
+    warnings = []
+    segments = [Segment(0, 1, "de"), Segment(1, 3, "en"), Segment(3, 4, "es")]
+    add_language_tier(path, path, segments, media=media[1], monitor=Monitor(on_warning=warnings.append))
+    assert Elan.Eaf(path).get_annotation_data_for_tier("language") == [(0, 1500, "en"), (1500, 2500, "es")]
+    assert "starts 1.5 s into the recording" in warnings[0]

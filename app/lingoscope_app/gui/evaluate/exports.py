@@ -59,7 +59,9 @@ class Exports:
 
     def _matrix(self, name: str) -> None:
         chart = self._results.shown_matrix.chart()
-        if path := self._ask(name):
+        if self._study.evaluations[0].target == "speaker":  # what is shown may name those without consent
+            self._study_file(name)
+        elif path := self._ask(name):
             self._write(path, lambda _: export.write_chart(chart, path, png))
 
     def _everything(self) -> None:

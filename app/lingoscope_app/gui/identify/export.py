@@ -29,7 +29,9 @@ def add_as_tier(context: AppContext, result: Result) -> None:
 
     if paths := dialogs.choose_tier_paths(context.window):
         context.jobs.start(
-            lambda _: add_language_tier(*paths, result.segments),
+            lambda monitor: add_language_tier(
+                *paths, result.segments, media=Path(result.path), monitor=monitor
+            ),
             cancellable=False,
             on_done=lambda tier: context.notify(f"{paths[1]} has the new tier “{tier}”."),
         )

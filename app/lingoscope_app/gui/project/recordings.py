@@ -64,7 +64,7 @@ def find_moved(context: "AppContext", place: Path) -> None:
         found = recordings.find_moved(place, monitor)
         if found and place.is_file():
             found += recordings.find_moved(place.parent, monitor)
-        return found, recordings.missing()
+        return found, recordings.missing() + recordings.changed()
 
     def tell(outcome: tuple[list[Recording], list[Recording]]) -> None:
         found, missing = outcome
@@ -74,6 +74,16 @@ def find_moved(context: "AppContext", place: Path) -> None:
         )
 
     context.jobs.start(work, title="Searching", on_done=tell, on_finished=context.project_edited.emit)
+
+
+def keep_labels(context: "AppContext", recording: Recording) -> None:
+    """The user's word that a changed file still holds the speech that was labelled."""
+    table = context.project.recordings
+    context.jobs.start(
+        lambda monitor: table.accept_contents(recording.id, monitor),
+        title="Reading the recording",
+        on_finished=context.project_edited.emit,
+    )
 
 
 def delete(context: "AppContext", recordings: Sequence[Recording]) -> None:

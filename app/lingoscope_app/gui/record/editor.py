@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 
 _SIDEBAR = 252
 _COLOR_AFTER_MS = 200  # so that a quick run of edits never waits for it
+_CHANGED = (
+    "This file has changed since it was added. It is left out of training and exports until you decide."
+)
 _ON_SEGMENTS = ("accept", "split", "merge", "snap", "note", "delete")
 
 
@@ -41,7 +44,7 @@ class EditorPage(QWidget):
         self, context: "AppContext", palette: Palette, shared: Mapping[str, QAction], export: QWidget
     ) -> None:
         super().__init__()
-        self._context, self._missing = context, False
+        self._context, self._missing, self._changed = context, False, False
         self.stack = LaneStack(context, "record")
         self.session = Session(context, self.stack)
         self.lane = LabelLane(self.session)
@@ -59,6 +62,8 @@ class EditorPage(QWidget):
         self.lane.add_control(self.channel)
         self.search_button = button("Search a folder…", self._search)
         self.problem = Banner(button("Locate the file…", self._locate), self.search_button)
+        self.keep_button = button("The labels still fit", self._keep_labels)
+        self.change = Banner(button("Locate the original…", self._locate), self.keep_button)
         self._lay_out(shared, export)
 
         self.channel.activated.connect(self._pick_channel)
@@ -74,11 +79,14 @@ class EditorPage(QWidget):
         for name in ("snapping", "play_on_step"):
             setattr(self.session, name, self.commands[name].isChecked())
 
-    def show_recording(self, recording: Recording | None) -> None:
+    def show_recording(self, recording: Recording | None, *, changed: bool = False) -> None:
         """The one that is already open keeps its view and selection, and catches up with changes."""
         old = self.session.recording
         back = self._missing and recording and recording.path.exists()  # its disk was plugged in again
-        if (old and (old.id, old.path)) == (recording and (recording.id, recording.path)) and not back:
+        same = (old and (old.id, old.path)) == (recording and (recording.id, recording.path))
+        self.change.say(_CHANGED if changed else None, "warning")
+        replaced, self._changed = changed != self._changed, changed
+        if same and not back and not replaced:
             self.session.refresh()
         else:
             self.inspector.save_note()
@@ -105,7 +113,9 @@ class EditorPage(QWidget):
         for name in ("split", "merge", "delete", "snapping"):
             self.stack.transport.extras.addWidget(action_button(self.commands[name]))
         above = Frame("surface")
-        above.setLayout(column(self.problem, row(self.keys, None), margins=(GUTTER, 10, RIGHT_MARGIN, 4)))
+        above.setLayout(
+            column(self.problem, self.change, row(self.keys, None), margins=(GUTTER, 10, RIGHT_MARGIN, 4))
+        )
         lanes = column(above, self.stack, spacing=0)
         lanes.setStretch(1, 1)
         sidebar = Panel("right", self.inspector, 4, self.suggestions)
@@ -211,6 +221,9 @@ class EditorPage(QWidget):
             self.problem.say(f"{message} Its labels are safe.", "warning")
             self.stack.axis.reset(recording.seconds)
             self._missing = not recording.path.exists()
+
+    def _keep_labels(self) -> None:
+        recordings.keep_labels(self._context, self.session.editor.recording)
 
     def _locate(self) -> None:
         if path := dialogs.choose_file(self, "Locate the recording", dialogs.AUDIO_FILTER):

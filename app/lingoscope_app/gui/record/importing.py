@@ -30,7 +30,7 @@ def import_file(context: "AppContext", recording: Recording, path: Path) -> None
         elif project is context.project:
             ImportDialog(context, recording, path, [tier for tier in tiers if tier.intervals]).open()
 
-    context.jobs.start(lambda _: read_tiers(path), title="Reading labels", on_done=ask)
+    context.jobs.start(lambda _: read_tiers(path, recording.path), title="Reading labels", on_done=ask)
 
 
 class ImportDialog(FormDialog):

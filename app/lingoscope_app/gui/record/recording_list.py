@@ -36,6 +36,7 @@ class Entry(NamedTuple):
     speaker: str
     summary: Summary
     missing: bool
+    changed: bool
 
     @property
     def details(self) -> str:
@@ -43,6 +44,7 @@ class Entry(NamedTuple):
         waiting = f"{self.summary.suggestions:,} to review" if self.summary.suggestions else ""
         parts = [
             "File missing" * self.missing,
+            "File changed" * self.changed,
             waiting,
             languages or ("" if waiting else "Unlabelled"),
             self.speaker,
@@ -56,8 +58,15 @@ def read_entries(project: Project) -> list[Entry]:
         names = {number: speaker.name for number, speaker in project.speakers.by_id().items()}
         recordings, summaries = project.recordings.all(), project.labels.summaries()
     missing = {recording.id for recording in project.recordings.missing()}
+    changed = {recording.id for recording in project.recordings.changed()}
     return [
-        Entry(r, names.get(r.speaker_id or 0, ""), summaries.get(r.id, _NO_LABELS), r.id in missing)
+        Entry(
+            r,
+            names.get(r.speaker_id or 0, ""),
+            summaries.get(r.id, _NO_LABELS),
+            r.id in missing,
+            r.id in changed,
+        )
         for r in recordings
     ]
 
@@ -197,7 +206,13 @@ class _Row(QStyledItemDelegate):
         beside = inner.width() - painter.fontMetrics().horizontalAdvance(length) - 8
         for text, top, width, size, color in (
             (entry.recording.name, 0, beside, font(13, 500), colors.text),
-            (entry.details, 19, inner.width(), font(11), colors.danger if entry.missing else colors.muted),
+            (
+                entry.details,
+                19,
+                inner.width(),
+                font(11),
+                colors.danger if entry.missing or entry.changed else colors.muted,
+            ),
         ):
             painter.setFont(size)
             line = QRectF(inner.left(), inner.top() + top, width, inner.height())

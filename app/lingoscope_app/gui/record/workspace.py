@@ -233,7 +233,10 @@ class RecordWorkspace(Workspace):
 
     def _show_chosen(self) -> None:
         chosen = self._chosen()
-        self.editor.show_recording(chosen[0] if len(chosen) == 1 else None)
+        single = self.list.chosen[0] if len(chosen) == 1 else None
+        self.editor.show_recording(
+            single.recording if single else None, changed=bool(single and single.changed)
+        )
         self.many.describe()
         page = (self.capture, self.editor, self.many)[min(len(chosen), 2)]
         if page is not self.pages.currentWidget():

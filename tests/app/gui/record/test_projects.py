@@ -135,3 +135,16 @@ def test_edits_from_another_window_are_kept(user):
     user.drag(2, 8)
     user.press("1")
     assert user.labels == [(2, 8, "en"), (20, 25, "fr")]
+
+
+def test_a_replaced_file_waits_for_the_users_word(make_user, samples, tmp_path):
+    original = Path(shutil.copy(samples / "french.flac", tmp_path))
+    project = Project.default()
+    LabelEditor(project, project.recordings.add(original, copy=False).id).assign(1, 2, "fr")
+    shutil.copy(samples / "italian.flac", original)
+    user = make_user()
+    assert (user.page.change.isVisible(), project.clips()) == (True, [])
+    assert "File changed" in user.workspace.list.chosen[0].details
+    user.page.keep_button.click()
+    user.settle()
+    assert (user.page.change.isVisible(), len(project.clips())) == (False, 1)
