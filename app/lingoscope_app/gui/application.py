@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from lingoscope_app.gui.faults import FaultReporter
 from lingoscope_app.gui.window import MainWindow
-
-_FIRST_FRAME_MS = 30
+from lingoscope_app.gui.workspace import FIRST_FRAME_MS
 
 
 class _OpenRequests(QObject):
@@ -32,16 +31,16 @@ def run_window(paths: Sequence[Path]) -> int:
     application = QApplication(["lingoscope"])
     application.setApplicationName("Lingoscope")
     application.setDesktopFileName("lingoscope")
-    window = MainWindow()
+    window = MainWindow("identify" if paths else None)
     sys.excepthook = FaultReporter(window.context)
     if sys.platform == "darwin":
         application.installEventFilter(_OpenRequests(window))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     window.show()
-    QTimer.singleShot(_FIRST_FRAME_MS, window, window.current.warm_up)
+    QTimer.singleShot(FIRST_FRAME_MS, window, window.current.warm_up)
     if paths:
-        QTimer.singleShot(_FIRST_FRAME_MS, window, lambda: window.open_paths(paths))
+        QTimer.singleShot(FIRST_FRAME_MS, window, lambda: window.open_paths(paths))
     status = application.exec()
     sys.excepthook = sys.__excepthook__
     # Left to the interpreter's exit, widgets are destroyed in an order that can crash.

@@ -1,11 +1,13 @@
 """The main window: menus, the four workspaces, notices and dropped files."""
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -17,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGridLayout, QMainWindow, QMenuBar, QSizePolicy, QStackedWidget, QWidget
 
+from lingoscope.errors import LingoscopeError
 from lingoscope_app.gui.actions import MENUS, Action
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.help import empty_cache, show_about, show_shortcuts
@@ -33,12 +36,16 @@ from lingoscope_app.gui.workspace import Workspace
 # Each is the class `<Name>Workspace` in gui/<name>/workspace.py, imported when it is first shown.
 WORKSPACES = {"identify": "Identify", "record": "Record and label", "train": "Train", "evaluate": "Evaluate"}
 _ICONS = {"identify": "waveform", "record": "microphone", "train": "train", "evaluate": "matrix"}
+SMALLEST_SIZE = QSize(1024, 640)
 _PROGRESS_DELAY_MS = 400  # work that ends sooner would only flicker
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, first: str = "identify") -> None:
+    """With no `first` workspace named, it opens where the user left off."""
+
+    def __init__(self, first: str | None = None) -> None:
         super().__init__()
+        self._fresh = first
         self.context = AppContext(self, self.can_close)
         theme().set_mode(stored_text("theme", "system"))
         self.setWindowTitle("Lingoscope")
@@ -58,10 +65,18 @@ class MainWindow(QMainWindow):
         self._add_header()
         self._add_actions()
         self._header_end.addWidget(ProjectButton(self.context))
-        self.resize(1280, 720)
+        # With a minimum of its own, the window no longer grows to suit what a workspace shows.
+        self.setMinimumSize(SMALLEST_SIZE)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        self.show_workspace(first).setFocus()
+        last = stored_text("workspace")
+        try:
+            self.show_workspace(first or (last if last in WORKSPACES else "identify"))
+        except LingoscopeError as error:
+            self.show_workspace("identify")
+            self.context.notify(str(error), "danger")
+        self.current.setFocus()
 
     @property
     def current(self) -> Workspace:
@@ -75,6 +90,8 @@ class MainWindow(QMainWindow):
                 module = import_module(f"lingoscope_app.gui.{name}.workspace")
                 self.workspaces[name] = getattr(module, f"{name.title()}Workspace")(self.context)
                 self._pages.addWidget(self.workspaces[name])
+                if name != self._fresh:
+                    self._restore(name)
             if self._pages.currentWidget() is not self.workspaces[name]:
                 self.context.player.stop()
                 in_switcher = any(option.hasFocus() for option in self.switcher.buttons.values())
@@ -105,9 +122,11 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.context.settings.setValue("geometry", self.saveGeometry())
+        self.context.settings.setValue("workspace", self.switcher.value)
         self.hide()
         try:
-            for workspace in self.workspaces.values():
+            for name, workspace in self.workspaces.items():
+                self.context.settings.setValue(f"{name}/state", json.dumps(workspace.saved_state()))
                 workspace.shut_down()
         finally:
             self.context.jobs.close()
@@ -127,6 +146,13 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
+
+    def _restore(self, name: str) -> None:
+        """A state is used once, so that a recording which brings the window down is not opened again."""
+        stored = stored_text(f"{name}/state")
+        self.context.settings.remove(f"{name}/state")
+        with suppress(LookupError, TypeError, ValueError):  # there is none, or it is damaged
+            self.workspaces[name].restore_state(json.loads(stored))
 
     def _add_header(self) -> None:
         logo = label()

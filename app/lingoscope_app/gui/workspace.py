@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
+
+FIRST_FRAME_MS = 30
+"""Slow work at the start waits this long, so that the window is on screen first."""
+
+State = dict[str, Any]
+"""What a workspace wants back at the next start. It is kept as JSON."""
 
 
 class Workspace(QWidget):
@@ -25,6 +32,12 @@ class Workspace(QWidget):
 
     def warm_up(self) -> None:
         """The window has just come on screen with this workspace: get ready for what usually follows."""
+
+    def saved_state(self) -> State:
+        return {}
+
+    def restore_state(self, state: State) -> None:
+        """Return to what `saved_state` gave. This comes before the first frame, so it must be quick."""
 
     def can_close(self) -> bool:
         """Whether the window or the project may close now. It may ask the user."""

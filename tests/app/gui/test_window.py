@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -9,9 +10,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMessageBox, QWidge
 
 from lingoscope import cache
 from lingoscope.errors import LingoscopeError
+from lingoscope.methods.registry import model_path
 from lingoscope_app.gui.faults import FaultReporter, log_path
+from lingoscope_app.gui.settings import user_settings
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.window import WORKSPACES
+from lingoscope_app.gui.window import SMALLEST_SIZE, WORKSPACES
 from tests.sounds import save, tone
 
 
@@ -56,8 +59,8 @@ def test_controls_are_named_and_reached_by_tab_and_keys_do_not_clash(full_window
     window = full_window
     window.show_workspace(name)
     settle(window)
-    assert window.minimumSizeHint().width() <= 1280
-    assert window.minimumSizeHint().height() <= 720
+    assert window.minimumSizeHint().width() <= SMALLEST_SIZE.width()
+    assert window.minimumSizeHint().height() <= SMALLEST_SIZE.height()
     stops = {
         widget
         for widget in window.findChildren(QWidget)
@@ -81,11 +84,65 @@ def test_controls_are_named_and_reached_by_tab_and_keys_do_not_clash(full_window
 def test_the_theme_and_the_size_persist(make_window):
     window = make_window()
     window.context.actions["dark"].trigger()
-    window.resize(window.minimumSizeHint().width(), 530)
+    window.resize(1024, 660)
     window.close()
     theme().set_mode("light")
-    assert (make_window().height(), theme().dark) == (530, True)
+    assert (make_window().height(), theme().dark) == (660, True)
     theme().set_mode("system")
+
+
+def test_the_next_start_returns_to_the_workspace_the_recording_the_place_and_the_choices(
+    make_window, settle, qtbot, tmp_path
+):
+    path, window = save(tmp_path / "tone.wav", tone(8, 440)), make_window(None)
+    window.current.selection.set_languages(["de", "fr"])
+    for name in ("identify", "record"):
+        window.show_workspace(name).open_paths([path])
+        settle(window)
+    for axis in (window.workspaces["identify"].recording.axis, window.current.editor.stack.axis):
+        axis.show(2, 6)
+        axis.select(3, 4)
+    window.context.identify(path, start=3, end=4, model="fast", languages=["ru", "it"])
+    settle(window)
+    window.current.recording.axis.show(2, 6)
+    window.show_workspace("evaluate").setup.set_plan("folds")
+    window.current.setup.models.tick(["method gmm"])
+    window.show_workspace("train").show_page("library")
+    window.close()
+
+    window = make_window(None)
+    assert (window.switcher.value, window.current.switcher.value) == ("train", "library")
+    assert list(window.show_workspace("evaluate").setup.models.chosen) == ["New gmm"]
+    identify, editor = window.show_workspace("identify"), window.show_workspace("record").editor
+    qtbot.waitUntil(lambda: identify.result is not None, timeout=60_000)
+    settle(window)
+    assert (identify.recording.path, identify.selection.limited_to) == (path, ("de", "fr"))
+    for axis in (identify.recording.axis, editor.stack.axis):
+        assert (axis.start, axis.end, axis.selection) == (2, 6, (3, 4))
+
+
+@pytest.mark.parametrize("state", ["{", "[]", '{"page": "none", "path": 3, "place": [1]}'])
+def test_a_damaged_state_is_passed_over(make_window, settle, state):
+    for name in WORKSPACES:
+        user_settings().setValue(f"{name}/state", state)
+    window = make_window(None)
+    for name in WORKSPACES:
+        assert window.show_workspace(name).isVisible()
+    settle(window)
+
+
+def test_a_long_model_name_is_shown_whole_and_the_window_keeps_its_size(full_window, settle, tmp_path):
+    window, name = full_window, "Fast with Canadian French and Walloon"
+    window.resize(1280, 700)
+    window.context.use_model(str(shutil.copy(model_path("fast"), tmp_path / f"{name}.lingomodel")))
+    settle(window)
+    chooser = window.current.model_chooser
+    assert chooser.width() > chooser.fontMetrics().horizontalAdvance(name) + 30
+    window.resize(SMALLEST_SIZE)
+    for workspace in WORKSPACES:
+        window.show_workspace(workspace)
+        settle(window)
+        assert window.size() == SMALLEST_SIZE
 
 
 def test_languages_shown_together_differ_and_usual_ones_keep_their_colour(window):

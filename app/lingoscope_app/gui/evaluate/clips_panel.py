@@ -31,7 +31,8 @@ class ClipsPanel(Panel):
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__("right")
-        self.setFixedWidth(296)
+        self.setMinimumWidth(250)
+        self.setMaximumWidth(296)
         self._actions = actions
         self.pairs = TableView("Worst pairs")
         self.pairs.horizontalHeader().hide()

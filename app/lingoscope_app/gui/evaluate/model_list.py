@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from lingoscope.evaluation.contenders import Recipe
@@ -11,9 +11,24 @@ from lingoscope.methods.registry import BUILT_IN, METHODS
 from lingoscope.project.names import unused
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import column, literal, tooltip
+from lingoscope_app.gui.widgets.basics import column, label, tooltip
 
 _METHOD = "method "
+
+
+class _WrappingBox(QCheckBox):
+    """Qt's own cuts a long name off."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        words = label(name, wrap=True)
+        words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(column(words, margins=(24, 0, 0, 0)))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def hitButton(self, point: QPoint) -> bool:
+        return self.rect().contains(point)
 
 
 class ModelList(QWidget):
@@ -24,7 +39,7 @@ class ModelList(QWidget):
     def __init__(self, context: AppContext, after: QWidget) -> None:
         super().__init__()
         self._context, self._after = context, after
-        self._ticked = {"fast"}
+        self.ticked = {"fast"}
         self._with_methods = False
         self.boxes: dict[str, QCheckBox] = {}
         self._rows = column(spacing=10)
@@ -44,14 +59,14 @@ class ModelList(QWidget):
         return chosen
 
     def tick(self, keys: Iterable[str]) -> None:
-        self._ticked = set(keys)
-        for key in self._ticked:
+        self.ticked = set(keys)
+        for key in self.ticked:
             self._context.models.add_file(key)
         self._fill()
 
     def add_file(self) -> None:
         if path := dialogs.choose_file(self, "Choose a model", dialogs.MODEL_FILTER):
-            self.tick([*self._ticked, str(path)])
+            self.tick([*self.ticked, str(path)])
 
     def offer_methods(self, offered: bool) -> None:
         self._with_methods = offered
@@ -68,11 +83,9 @@ class ModelList(QWidget):
         names = set(BUILT_IN)
         for key, name, summary in choices:
             names.add(name := unused(name, names.__contains__))
-            box = self.boxes[key] = QCheckBox(literal(name))
-            box.setAccessibleName(name)
+            box = self.boxes[key] = _WrappingBox(name)
             box.setToolTip(tooltip(f"{name}\n{summary}"))
-            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            box.setChecked(key in self._ticked)
+            box.setChecked(key in self.ticked)
             box.toggled.connect(partial(self._note_tick, key))
             self._rows.addWidget(box)
             QWidget.setTabOrder(previous, box)
@@ -80,5 +93,5 @@ class ModelList(QWidget):
         self.changed.emit()
 
     def _note_tick(self, key: str, ticked: bool) -> None:
-        (self._ticked.add if ticked else self._ticked.discard)(key)
+        (self.ticked.add if ticked else self.ticked.discard)(key)
         self.changed.emit()

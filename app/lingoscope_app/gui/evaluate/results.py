@@ -1,7 +1,7 @@
 """The middle of the workspace: the headline figures, and a tab for each way of looking at a study."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QGridLayout, QHeaderView, QTabWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTabWidget, QWidget
 
 from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
@@ -35,6 +35,8 @@ class Results(Frame):
         self._pair = 0
         self.model = Choice("Model shown")
         self.model.fit_letters(11)
+        self._model_row = _holder(row(label("Model", "small"), self.model), margins=0)
+        self.model.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.accuracy, self._interval = label(role="figure"), ElidedLabel(role="small")
         self._headlines = {name: label(role="heading") for name in _HEADLINES}
         self._more = button("All notes", lambda: self.tabs.setCurrentWidget(self._notes_tab), kind="flat")
@@ -95,7 +97,7 @@ class Results(Frame):
         self.model.clear()
         self.model.addItems(sheet.study.names)
         self.model.setCurrentIndex(number)
-        self.model.setVisible(bool(pairs))
+        self._model_row.setVisible(bool(pairs))
         for view, table in (
             (self.figures, sheet.figures),
             (self.differences, sheet.differences),
@@ -118,7 +120,6 @@ class Results(Frame):
 
     def _lay_out(self) -> None:
         headline = row(
-            self.model,
             self.accuracy,
             column(label("Accuracy", "small"), self._interval, spacing=0),
             None,
@@ -142,7 +143,11 @@ class Results(Frame):
             ("Notes", self._notes_tab),
         ):
             self.tabs.addTab(tab, title)
-        self.setLayout(column(column(headline, self.warning, margins=(16, 10, 16, 4)), self.tabs, spacing=0))
+        self.setLayout(
+            column(
+                column(self._model_row, headline, self.warning, margins=(16, 10, 16, 4)), self.tabs, spacing=0
+            )
+        )
 
     def _show_page(self) -> None:
         page, evaluation = self.page, self.page.evaluation

@@ -23,6 +23,7 @@ from lingoscope_app.gui.widgets.choosers import Choice, Segmented
 from lingoscope_app.gui.widgets.corpus_chooser import CorpusChooser
 from lingoscope_app.gui.widgets.languages import LanguageChooser
 from lingoscope_app.gui.widgets.panels import JobProgress, Panel, scrolling
+from lingoscope_app.gui.workspace import State
 
 _SETTING = "evaluate/corpus"
 
@@ -94,7 +95,8 @@ class Setup(Panel):
             self.run_button,
             self.progress,
         )
-        self.setFixedWidth(264)
+        self.setMinimumWidth(240)
+        self.setMaximumWidth(264)
         self._path: Path | None = None
         self._contents: _Contents | None = None
         self._to_suit: Sequence[str] = ()
@@ -120,6 +122,24 @@ class Setup(Panel):
             self.training.isChecked(),
         )
 
+    def saved_state(self) -> State:
+        return {
+            "models": sorted(self.models.ticked),
+            "languages": self.languages.ticked,
+            "plan": self.plan.value,
+            "split": self.split.currentData(),
+            "folds": self.folds.value(),
+            "training": self.training.isChecked(),
+        }
+
+    def restore_state(self, state: State) -> None:
+        self.models.tick(map(str, state["models"]))
+        self.languages.set_chosen(map(str, state["languages"]))
+        self.set_plan(state["plan"])
+        self.folds.setValue(state["folds"])
+        self.training.setChecked(state["training"])
+        self._wanted_split = state["split"]
+
     def prepare(self, models: Sequence[str], path: Path | None) -> None:
         """Set up a fair test: of the languages that the models share, cross-validated if need be."""
         self.models.tick(models)
@@ -127,6 +147,7 @@ class Setup(Panel):
 
     def set_corpus(self, path: Path | None, to_suit: Sequence[str] = ()) -> None:
         self._path, self._contents = path, None
+        self._wanted_split: str | None = None
         self._context.settings.setValue(_SETTING, str(path or ""))
         self.corpus.show_path(path)
         self.split.clear()
@@ -173,7 +194,7 @@ class Setup(Panel):
         self._contents = contents if contents.languages else None
         self.corpus.remember()
         self.languages.set_available(contents.languages)
-        self._fill_splits(self.split.currentData())
+        self._fill_splits(self.split.currentData() or self._wanted_split)
         self._say(contents.summary)
         asked, self._to_suit = self._to_suit, ()
         if self._contents and asked:

@@ -31,7 +31,7 @@ from lingoscope_app.gui.widgets.basics import (
 )
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, Toolbar
-from lingoscope_app.gui.workspace import Workspace
+from lingoscope_app.gui.workspace import State, Workspace
 
 _RUNNING, _SHOWING = "evaluate", "show evaluation"
 _NOTHING_YET = (
@@ -90,6 +90,15 @@ class EvaluateWorkspace(Workspace):
             return False
         return True
 
+    def saved_state(self) -> State:
+        shown = {"result": self.saved.currentData(), "tab": self.results.tabs.currentIndex()}
+        return shown | self.setup.saved_state()
+
+    def restore_state(self, state: State) -> None:
+        self.setup.restore_state(state)
+        self.results.tabs.setCurrentIndex(state["tab"])
+        self._list_saved(state["result"])
+
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
             self._follow_labels()
@@ -133,7 +142,11 @@ class EvaluateWorkspace(Workspace):
         empty.setLayout(column(self._empty))
         for page in (empty, self.results):
             self._pages.addWidget(page)
-        self.setLayout(row(self.setup, column(toolbar, self._pages, spacing=0), self.clips, spacing=0))
+        self.setLayout(
+            parts := row(self.setup, column(toolbar, self._pages, spacing=0), self.clips, spacing=0)
+        )
+        for number, share in enumerate((23, 53, 24)):
+            parts.setStretch(number, share)
 
     def _enable(self) -> None:
         shown = self._pages.currentWidget() is self.results

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget
 
@@ -34,7 +35,7 @@ from lingoscope_app.gui.widgets.basics import (
 from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.model_controls import ModelControls
 from lingoscope_app.gui.widgets.panels import EmptyState, Panel, Toolbar
-from lingoscope_app.gui.workspace import Workspace
+from lingoscope_app.gui.workspace import FIRST_FRAME_MS, State, Workspace
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.archive.view import ArchiveView
@@ -151,6 +152,30 @@ class IdentifyWorkspace(Workspace):
 
         # Whatever is wrong with the model is reported when it is used.
         self.context.jobs.start(work, owner=self, on_done=lambda _: self.recording, on_error=lambda _: None)
+
+    def saved_state(self) -> State:
+        from lingoscope_app.gui.place import place_in
+
+        view = self._recording
+        opened = {"path": str(view.path), "place": place_in(view.stack)} if view and view.path else {}
+        return {"page": self.page_switch.value, **opened}
+
+    def restore_state(self, state: State) -> None:
+        page, path = state["page"], str(state.get("path", ""))
+        place = [float(state["place"][number]) for number in range(5)] if path else []
+
+        def reopen() -> None:
+            from lingoscope_app.gui.place import return_to
+
+            if self.page_switch.value == "archive" or (self._recording and self._recording.path):
+                return  # something else was asked for meanwhile
+            if os.path.isfile(path):  # noqa: PTH113 - it never raises
+                return_to(place, self.recording.stack, lambda: self.recording.path == Path(path))
+                self.open_clip(ClipRequest(Path(path)))
+            if page == "archive":
+                self._show_page(page)
+
+        QTimer.singleShot(FIRST_FRAME_MS, self, reopen)
 
     def shut_down(self) -> None:
         if self._archive:

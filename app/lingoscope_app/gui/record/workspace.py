@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget
 from lingoscope.project.records import Recording
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.place import place_in, return_to
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.capture.panel import CapturePanel
@@ -23,7 +24,7 @@ from lingoscope_app.gui.record.recording_list import Entry, RecordingList, read_
 from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets.basics import button, label, row
 from lingoscope_app.gui.widgets.panels import Panel
-from lingoscope_app.gui.workspace import Workspace
+from lingoscope_app.gui.workspace import State, Workspace
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -62,6 +63,13 @@ class RecordWorkspace(Workspace):
         else:
             recordings.add(self.context, paths, self.show_recordings, copy=True)
         return True
+
+    def saved_state(self) -> State:
+        return {"paths": [str(each.path) for each in self._chosen()], "place": place_in(self.editor.stack)}
+
+    def restore_state(self, state: State) -> None:
+        paths, place = state["paths"], [float(time) for time in state["place"]]
+        return_to(place, self.editor.stack, lambda: paths == [str(each.path) for each in self._chosen()])
 
     def can_close(self) -> bool:
         self.editor.inspector.save_note()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -28,7 +28,8 @@ from lingoscope_app.gui.widgets.items import (
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit, Summary
 
-_BAR, _NUMBERS = 1, (2, 3, 4)
+_BAR, _NUMBERS, _AUDIO = 1, (2, 3, 4), 5
+_NARROWEST_BAR = 130
 _COLUMNS = {
     "Language": 136,
     "Main speaker, others": 0,
@@ -51,7 +52,7 @@ class _Row(QTreeWidgetItem):
         super().__init__([cells[0], "", *cells[1:]])
         self.bar, self.content = bar, content
         self.setToolTip(0, tooltip(str(content.path) if isinstance(content, Clip) else cells[0]))
-        self.setToolTip(5, tooltip(self.text(5)))
+        self.setToolTip(_AUDIO, tooltip(self.text(_AUDIO)))
         for column in _NUMBERS:
             self.setTextAlignment(column, RIGHT)
         if content and not isinstance(content, Clip):
@@ -70,6 +71,10 @@ class AmountsTree(QTreeWidget):
         self.setItemDelegateForColumn(_BAR, _BarDelegate(self))
         self.itemExpanded.connect(self._open_out)
         self.itemActivated.connect(self._activate)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setColumnHidden(_AUDIO, self.width() < sum(_COLUMNS.values()) + _NARROWEST_BAR)
+        super().resizeEvent(event)
 
     def show_report(self, report: "Audit | None", target: str) -> None:
         self._report = report

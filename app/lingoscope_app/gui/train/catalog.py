@@ -57,7 +57,7 @@ class BaseChoice(Choice):
     def __init__(self, catalog: Catalog, nothing: str = "") -> None:
         super().__init__("Model to extend")
         self._catalog, self._nothing = catalog, nothing
-        self.fit_letters(8)
+        self.fit_letters(20)
         catalog.changed.connect(self._fill)
         self._fill()
 

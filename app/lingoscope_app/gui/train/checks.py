@@ -27,7 +27,8 @@ class ChecksCard(Card):
         super().__init__("What could mislead", self._area)
         self._context = context
         self.warnings: list[str] = []
-        self.setFixedWidth(290)
+        self.setMinimumWidth(190)
+        self.setMaximumWidth(290)
 
     def show_selection(self, selection: Selection | None) -> None:
         self.warnings = []

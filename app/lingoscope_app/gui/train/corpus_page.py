@@ -61,7 +61,8 @@ class CorpusPage(QWidget):
         halves.addWidget(self.runs)
         halves.setSizes([3200, 2800])
         layout = row(column(halves, margins=12), self.methods, spacing=0)
-        layout.setStretch(0, 1)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.bar.changed.connect(self._show_corpus)
         self.methods.changed.connect(self._enable)
@@ -92,7 +93,9 @@ class CorpusPage(QWidget):
         header = row(self._name, self.summary, None, progress, *buttons, margins=(6, 0, 0, 0))
         card.setLayout(column(header, self.tree, spacing=0, margins=8))
         cards = QWidget()
-        cards.setLayout(row(card, self.checks, spacing=12))
+        cards.setLayout(both := row(card, self.checks, spacing=12))
+        both.setStretch(0, 5)
+        both.setStretch(1, 2)
         return cards
 
     def _show_corpus(self) -> None:

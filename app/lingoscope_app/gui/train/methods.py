@@ -187,7 +187,8 @@ class MethodsPanel(Frame):
     def __init__(self, context: AppContext, catalog: Catalog) -> None:
         super().__init__("right")
         self._context = context
-        self.setFixedWidth(330)
+        self.setMinimumWidth(280)
+        self.setMaximumWidth(330)
         order = sorted(METHODS, key=lambda method: method != _FIRST)
         self.rows = {method: MethodRow(method, context, catalog) for method in order}
         ticked = stored_list("train/methods") or [_FIRST]

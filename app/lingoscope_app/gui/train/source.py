@@ -1,5 +1,6 @@
 """Which corpus and which of its clips to train on: the controls, and the reading and checking behind them."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from lingoscope_app.gui.widgets.basics import label, row
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.corpus_chooser import CorpusChooser
 from lingoscope_app.gui.widgets.languages import LanguageChooser
+from lingoscope_app.gui.workspace import State
 
 if TYPE_CHECKING:
     from lingoscope.training.audit import Audit
@@ -47,6 +49,7 @@ class CorpusBar(QWidget):
         self.reading = False
         self._whole: Corpus | None = None
         self._stale = True
+        self._wanted_split: str | None = None
         self.source = CorpusChooser()
         self.split = Choice("Split")
         self.languages = LanguageChooser("Languages to train on")
@@ -56,8 +59,8 @@ class CorpusBar(QWidget):
         self._split_label = label("Split", "muted")
         self.setLayout(
             row(
-                *(label("Corpus", "muted"), self.source, self.languages, 8),
-                *(self._split_label, self.split, 8, label("Tell apart", "muted"), self.target),
+                *(label("Corpus", "muted"), self.source, self.languages),
+                *(self._split_label, self.split, label("Tell apart", "muted"), self.target),
             )
         )
         self._offer([], [])
@@ -73,6 +76,7 @@ class CorpusBar(QWidget):
         if path != self.path:
             self.languages.set_chosen(None)
             self.split.clear()
+            self._wanted_split = None
         self.path, self._stale = path, False
         self.selection, self.problem = None, ""
         self.source.show_path(path)
@@ -89,6 +93,23 @@ class CorpusBar(QWidget):
             return corpus, corpus.languages, corpus.splits
 
         self._start(read, "Reading the corpus", on_done=lambda found: self._take(*found))
+
+    def saved_state(self) -> State:
+        return {
+            "path": str(self.path or ""),
+            "languages": self.languages.ticked,
+            "split": self._wanted_split or self.split.currentData(),
+            "target": self.target.currentData(),
+        }
+
+    def restore_state(self, state: State) -> None:
+        if not state["path"] or os.path.exists(state["path"]):  # noqa: PTH110 - it never raises
+            self.path = Path(state["path"]) if state["path"] else None
+            self.languages.set_chosen(state["languages"])
+            self.target.show_value(state["target"])
+            self._wanted_split, self._stale = state["split"], True
+            if self.isVisible():
+                self.open(self.path)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._stale:
@@ -108,7 +129,8 @@ class CorpusBar(QWidget):
 
     def _offer(self, languages: Sequence[str], splits: Sequence[str]) -> None:
         self.languages.set_available(languages)
-        chosen = self.split.currentData() or "train"
+        chosen = self._wanted_split or self.split.currentData() or "train"
+        self._wanted_split = None
         self.split.clear()
         for split in (EVERY_SPLIT, *splits):
             self.split.addItem(split.capitalize(), split)

@@ -87,7 +87,6 @@ class TeachPage(QWidget):
         self.name.setCompleter(language_completer(self.name))
         self.name.textChanged.connect(self._renamed)
         self.base = BaseChoice(self._catalog)
-        self.base.setFixedWidth(200)
         self.base.currentIndexChanged.connect(self._describe)
         self.known = label(role="small", wrap=True)
         return _step(

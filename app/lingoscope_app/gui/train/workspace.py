@@ -18,7 +18,7 @@ from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import column
 from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.panels import Toolbar
-from lingoscope_app.gui.workspace import Workspace
+from lingoscope_app.gui.workspace import State, Workspace
 
 _PAGES = {"corpus": "Train models", "teach": "Teach a language", "library": "Library"}
 
@@ -73,6 +73,18 @@ class TrainWorkspace(Workspace):
         else:
             return False
         return True
+
+    def saved_state(self) -> State:
+        return {
+            "page": self.switcher.value,
+            "corpus": self.corpus.bar.saved_state(),
+            "seed": self.corpus.methods.seed.value(),
+        }
+
+    def restore_state(self, state: State) -> None:
+        self.show_page(state["page"])
+        self.corpus.bar.restore_state(state["corpus"])
+        self.corpus.methods.seed.setValue(state["seed"])
 
     def can_close(self) -> bool:
         return not self.queue.busy or dialogs.confirm(

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QComboBox,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
 )
 
 from lingoscope_app.gui.models import DEFAULT_MODEL, ModelLibrary
@@ -16,6 +20,9 @@ from lingoscope_app.gui.settings import stored_text, user_settings
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, row, tooltip
 from lingoscope_app.gui.widgets.panels import Frame
+
+_CHOICE_PADDING = 44  # the margins and the arrow
+_WIDEST_NAME, _NEVER_SQUEEZED = 360, 200
 
 
 class Choice(QComboBox):
@@ -39,6 +46,19 @@ class Choice(QComboBox):
     def show_value(self, value: object) -> None:
         """Or the first option, if none has this value."""
         self.setCurrentIndex(max(self.findData(value), 0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A text that does not fit loses its middle, since names tend to differ at their ends."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.style().subControlRect(
+            QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
@@ -91,7 +111,6 @@ class ModelChooser(Choice):
         super().__init__(name)
         self._models = models
         self.key = DEFAULT_MODEL
-        self.fit_letters(9)
         self._fill()
         models.changed.connect(self._fill)
         self.activated.connect(self._picked)
@@ -103,6 +122,14 @@ class ModelChooser(Choice):
         self._fill()
         if old != self.key == key:
             self.changed.emit(key)
+
+    def sizeHint(self) -> QSize:
+        """Room for the chosen name, not for the longest."""
+        text = min(self.fontMetrics().horizontalAdvance(self.currentText()), _WIDEST_NAME)
+        return QSize(max(text + _CHOICE_PADDING, 96), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(_NEVER_SQUEEZED, 100))
 
     def showPopup(self) -> None:
         self._fill()
@@ -116,6 +143,8 @@ class ModelChooser(Choice):
         self.addItem("Model file…", "")
         found = self.findData(self.key)
         self.setCurrentIndex(max(found, 0))
+        self.setToolTip(tooltip(self.currentText()))
+        self.updateGeometry()
         if found < 0:
             self.key = self.currentData()
             self.changed.emit(self.key)

@@ -70,6 +70,11 @@ class LanguageChooser(QPushButton):
     def chosen(self) -> tuple[str, ...] | None:
         return tuple(code for code in self._available if code in self._ticked) or None
 
+    @property
+    def ticked(self) -> list[str]:
+        """Also those that are not available now."""
+        return sorted(self._ticked)
+
     def set_available(self, labels: Sequence[str]) -> None:
         """Ticks on other languages are kept for when they are available again. Does not signal."""
         self._available = tuple(labels)

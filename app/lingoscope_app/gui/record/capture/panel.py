@@ -148,7 +148,7 @@ class CapturePanel(QWidget):
         stage = Frame("surface")
         self._keys_part = QWidget()
         self._keys_part.setLayout(row(self.keys, None, margins=(GUTTER, 10, RIGHT_MARGIN, 4)))
-        stage.setLayout(middle := column(self._keys_part, self.guided.card, self._views, self.bar, spacing=0))
+        stage.setLayout(middle := column(self._keys_part, self.guided.card, self._views, spacing=0))
         middle.setStretchFactor(self.guided.card, 5)
         middle.setStretchFactor(self._views, 4)
         self._speaker_part = QWidget()
@@ -161,9 +161,8 @@ class CapturePanel(QWidget):
         sidebar = Panel("right", scrolling(settings))
         sidebar.body.setContentsMargins(1, 0, 0, 0)
         sidebar.setFixedWidth(_SIDEBAR_WIDTH)
-        self.setLayout(
-            column(Toolbar(self.mode_switch, None, self.status), row(stage, sidebar, spacing=0), spacing=0)
-        )
+        toolbar = Toolbar(self.mode_switch, None, self.status)
+        self.setLayout(column(toolbar, row(stage, sidebar, spacing=0), self.bar, spacing=0))
         self._modes["take"].hide()
         # The microphone is never on unseen: from other workspaces, this leads back here.
         self.on_air = button(
