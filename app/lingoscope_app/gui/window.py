@@ -67,7 +67,8 @@ class MainWindow(QMainWindow):
         self._header_end.addWidget(ProjectButton(self.context))
         # With a minimum of its own, the window no longer grows to suit what a workspace shows.
         self.setMinimumSize(SMALLEST_SIZE)
-        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
+        usual, room = QSize(1280, 720), self.screen().availableSize()
+        self.resize(usual.boundedTo(room) if room.width() >= SMALLEST_SIZE.width() else usual)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         last = stored_text("workspace")
