@@ -53,7 +53,7 @@ def _free_take(studio, panel, device):
 def _guided(studio, panel, device):
     panel.set_mode("guided")
     panel.speaker.show_speakers({studio.window.context.project.speakers.all()[0].id})
-    panel.guided.languages.set_chosen(["en", "es"])
+    panel.guided.form.languages.set_chosen(["en", "es"])
     _start(studio, panel)
     _say(studio, panel, device, "english-then-spanish", 0, 10.4)
     panel.capture.stop()

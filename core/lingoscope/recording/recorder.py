@@ -11,6 +11,7 @@ import numpy as np
 from lingoscope.arrays import Floats
 from lingoscope.errors import LingoscopeError
 from lingoscope.files import cause
+from lingoscope.recording.endpoint import in_a_pause
 from lingoscope.recording.history import History
 from lingoscope.recording.levels import FLOOR_DB, SILENT_DB, LevelMeter, clips, peak_db
 from lingoscope.recording.take import Take
@@ -19,6 +20,7 @@ from lingoscope.recording.wav import SoundFormat
 HISTORY_SECONDS = 30.0
 UNPLUGGED_SECONDS = 5.0
 _TICK_SECONDS = 0.5
+_ENDPOINT_CONTEXT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Recorder:
         self._steps: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._take: Take | None = None
         self._paused = self._clipped = False
-        self._most_frames, self._gaps, self._peak = 0, 0, FLOOR_DB
+        self._fewest_frames, self._most_frames, self._gaps, self._peak = 0, 0, 0, FLOOR_DB
         self._closed = threading.Event()
         self._writer = threading.Thread(target=self._run, name="lingoscope-recorder", daemon=True)
         self._syncer = threading.Thread(target=self._keep_syncing, name="lingoscope-sync", daemon=True)
@@ -57,9 +59,12 @@ class Recorder:
         if len(block):
             self._steps.put(partial(self._hear, block.copy(), after_gap))
 
-    def start(self, take: Take | None, seconds: float | None = None) -> None:
-        """Finish the current take and write to this one, if any, until `stop` or for exactly `seconds`."""
-        self._steps.put(partial(self._start, take, seconds))
+    def start(self, take: Take | None, seconds: float | None = None, overtime: float = 0.0) -> None:
+        """Finish the current take and write to this one, if any, until `stop` or for `seconds`.
+
+        A speaker who is still talking then gets up to `overtime` seconds more, until their next pause.
+        """
+        self._steps.put(partial(self._start, take, seconds, overtime))
 
     def pause(self, paused: bool) -> None:
         self._steps.put(partial(setattr, self, "_paused", paused))
@@ -100,11 +105,12 @@ class Recorder:
             if take := self._take:
                 take.sync()
 
-    def _start(self, take: Take | None, seconds: float | None) -> None:
+    def _start(self, take: Take | None, seconds: float | None, overtime: float) -> None:
         self._finish()
-        self._most_frames = self.sound.most_frames
+        self._fewest_frames = self._most_frames = self.sound.most_frames
         if seconds is not None:
-            self._most_frames = min(round(seconds * self.sound.rate), self._most_frames)
+            self._fewest_frames = round(seconds * self.sound.rate)
+            self._most_frames = min(round((seconds + overtime) * self.sound.rate), self._most_frames)
         self._clipped, self._gaps, self._peak = False, 0, FLOOR_DB
         self._take, self.history = take, History(self.sound.rate, HISTORY_SECONDS)
 
@@ -129,8 +135,14 @@ class Recorder:
         self._peak = max(self._peak, peak_db(block))
         if take.frames >= self.sound.most_frames:
             self._finish("Recording stopped, because the take reached a WAV file's limit of 4 GB.")
-        elif take.frames >= self._most_frames:
+        elif take.frames >= self._most_frames or (
+            take.frames >= self._fewest_frames and self._speaker_rests()
+        ):
             self._finish()
+
+    def _speaker_rests(self) -> bool:
+        end, rate = self.history.count, self.sound.rate
+        return in_a_pause(self.history.read(max(end - _ENDPOINT_CONTEXT_SECONDS * rate, 0), end), rate)
 
     def _lose_input(self) -> None:
         self._finish("Recording stopped, because the microphone was unplugged or sends no more sound.")

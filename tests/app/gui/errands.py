@@ -37,8 +37,8 @@ class Errands:
     def begin_a_guided_session(self):
         panel, speakers = self._recorder("guided"), self.context.project.speakers
         panel.speaker.show_speakers({speakers.add(speakers.free_name()).id})
-        panel.guided.languages.set_chosen(["en", "fa"])
-        panel.guided.seconds.setValue(10)
+        panel.guided.form.languages.set_chosen(["en", "fa"])
+        panel.guided.form.seconds.setValue(10)
         panel.guided.plan()
         self._speak(panel)
         assert panel.capture.take is not None

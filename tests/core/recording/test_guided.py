@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.project.project import Project
-from lingoscope.recording.guided import plan_session
+from lingoscope.recording.guided import GuidedSession, SessionSettings, interrupted_speaker
 from lingoscope.recording.prompts import install_prompts, prompts_for, read_prompts, remove_prompts
 from lingoscope.recording.wav import SoundFormat
 
@@ -20,6 +20,17 @@ SCRIPTS = dict.fromkeys(["en", "fr", "de", "es", "vi"], "LATIN") | {
 }
 ANA, BEN = 1, 2
 OWN = ["Přečtěte, prosím; tuto větu.", "שלום, מה שלומך?"]
+
+
+def plan_session(project, speaker, languages, **options):
+    return GuidedSession(project, speaker, SessionSettings(tuple(languages), **options)).steps
+
+
+def record(session):
+    take = session.step.begin(session.project, SoundFormat())
+    take.append(np.zeros((9600, 1)))
+    take.finish()
+    session.advance(take.keep())
 
 
 @pytest.fixture
@@ -53,6 +64,28 @@ def test_languages_take_turns_and_a_returning_speaker_gets_new_prompts(project):
     assert plan_session(project, BEN, ["en", "es"])[0].prompt == steps[0].prompt
 
 
+def test_a_session_resumes_with_its_own_prompts_until_its_last_take(project):
+    session = GuidedSession(project, ANA, SessionSettings(("en", "Upper Valley"), takes=2, seconds=5))
+    assert GuidedSession.resumed(project, ANA) is interrupted_speaker(project) is None
+    record(session)
+    session.advance()
+    assert (interrupted_speaker(project), GuidedSession.resumed(project, BEN)) == (ANA, None)
+    again = GuidedSession.resumed(project, ANA)
+    assert (again.steps, again.settings, again.position) == (session.steps, session.settings, 2)
+    assert again.last_take.name == "English 1"
+    record(again)
+    record(again)
+    assert [r.name for r in project.recordings.all()] == ["English 1", "English 2", "Upper valley 2"]
+    assert again.step is GuidedSession.resumed(project, ANA) is None
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"settings": {"languages": [1]}, "earlier": {}}'])
+def test_a_damaged_record_of_progress_does_not_block_the_speaker(project, damage):
+    record(GuidedSession(project, ANA, SessionSettings(("en",))))
+    (project.folder / "sessions" / f"{ANA}.json").write_text(damage)
+    assert GuidedSession.resumed(project, ANA) is None
+
+
 @pytest.mark.parametrize("style", ["passages", "questions"])
 def test_one_kind_of_prompt_can_be_chosen(project, style):
     steps = plan_session(project, ANA, ["ja", "fa"], takes=6, style=style)
@@ -63,7 +96,7 @@ def test_one_kind_of_prompt_can_be_chosen(project, style):
     ("speaker", "languages", "options", "cause"),
     [
         (None, ["en", "es"], {}, "speaker"),
-        (ANA, ["en", "English"], {}, "two different"),
+        (ANA, [" "], {}, "one or more languages"),
         (ANA, ["en", "es"], {"takes": 0}, "1 to 200"),
         (ANA, ["en", "es"], {"seconds": float("nan")}, "lasts"),
     ],

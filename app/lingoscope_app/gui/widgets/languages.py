@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from lingoscope.errors import UsageError
-from lingoscope.languages import choose, display_name, known_languages, match
+from lingoscope.languages import canonical, choose, display_name, known_languages, match
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
 
@@ -26,15 +26,23 @@ _CODE = Qt.ItemDataRole.UserRole
 
 
 class LanguageChooser(QPushButton):
-    """Some of a set of languages. `chosen` is None while none is ticked, which means all."""
+    """Some of a set of languages. `chosen` is None while none is ticked, which means all.
+
+    An `open_ended` chooser also takes any name or code that is typed.
+    """
 
     changed = Signal()
 
     def __init__(
-        self, name: str = "Candidate languages", empty: str = "All languages", reset: str = "Use all"
+        self,
+        name: str = "Candidate languages",
+        empty: str = "All languages",
+        reset: str = "Use all",
+        *,
+        open_ended: bool = False,
     ) -> None:
         super().__init__()
-        self._empty = empty
+        self._empty, self._open_ended = empty, open_ended
         self.setAccessibleName(name)
         self.setProperty("kind", "field")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -68,7 +76,7 @@ class LanguageChooser(QPushButton):
 
     @property
     def chosen(self) -> tuple[str, ...] | None:
-        return tuple(code for code in self._available if code in self._ticked) or None
+        return tuple(code for code in self._listed() if code in self._ticked) or None
 
     @property
     def ticked(self) -> list[str]:
@@ -99,6 +107,10 @@ class LanguageChooser(QPushButton):
             painter.setPen(theme().colors.text if self.isEnabled() else theme().colors.faint)
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
+    def _listed(self) -> list[str]:
+        typed = sorted(self._ticked.difference(self._available)) if self._open_ended else []
+        return [*self._available, *typed]
+
     def _signal(self) -> None:
         self._describe()
         if self.chosen != self._signalled:
@@ -115,7 +127,7 @@ class LanguageChooser(QPushButton):
 
     def _open(self) -> None:
         self.list.clear()
-        for code in sorted(self._available, key=lambda code: (code not in self._ticked, display_name(code))):
+        for code in sorted(self._listed(), key=lambda code: (code not in self._ticked, display_name(code))):
             item = QListWidgetItem(display_name(code))
             item.setData(_CODE, code)
             item.setCheckState(Qt.CheckState.Checked if code in self._ticked else Qt.CheckState.Unchecked)
@@ -133,18 +145,22 @@ class LanguageChooser(QPushButton):
             item.setHidden(typed.casefold() not in item.text().casefold() and item.data(_CODE) != exact)
 
     def _tick_typed(self) -> None:
+        names = [name for name in self.search.text().split(",") if name.strip()]
         try:
             codes = choose(self.search.text(), self._available)
         except UsageError as error:
             shown = [item.data(_CODE) for item in self._items() if not item.isHidden()]
-            if not self.search.text().strip():
+            if not names:
                 self.menu().close()
                 return
-            if not shown or "," in self.search.text():
+            if self._open_ended:  # "Ma" may be a language of its own, and not the start of Malay
+                codes = tuple(map(canonical, names))
+            elif shown and "," not in self.search.text():
+                codes = (shown[0],)
+            else:
                 self._count.setText("Not in this list")
                 self._count.setToolTip(tooltip(str(error)))
                 return
-            codes = (shown[0],)
         self._ticked.update(codes)
         self._open()
         self._describe()

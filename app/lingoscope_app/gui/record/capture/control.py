@@ -22,10 +22,14 @@ _TICK_MS = 40
 
 @dataclass(eq=False)
 class Run:
-    """From Record to Stop. Without `begin` nothing is kept; with `seconds` it stops by itself."""
+    """From Record to Stop. Without `begin` nothing is kept; with `seconds` it stops by itself.
+
+    It waits up to `overtime` seconds longer for the speaker to pause.
+    """
 
     begin: Callable[[SoundFormat], Take] | None
     seconds: float | None = None
+    overtime: float = 0.0
     take: Take | None = None
     started: bool = False
     wanted: bool = True
@@ -84,7 +88,7 @@ class Capture(QObject):
         def work() -> None:
             recorder = self._open()
             run.take = run.begin(recorder.sound) if run.begin else None
-            recorder.start(run.take, run.seconds)
+            recorder.start(run.take, run.seconds, run.overtime)
             run.started = True
 
         self.run, self.paused = run, False
@@ -110,7 +114,7 @@ class Capture(QObject):
         """Move the current take to the trash, and start it again."""
         if run := self.run:
             self.stop(keep=False)
-            self.start(Run(run.begin, run.seconds))
+            self.start(Run(run.begin, run.seconds, run.overtime))
 
     def mark(self, language: str | None, stretch: tuple[float, float] | None = None) -> None:
         """Label a stretch of the take, or all from now on."""

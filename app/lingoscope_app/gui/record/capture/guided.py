@@ -1,68 +1,58 @@
 """A guided session: one speaker, languages in turn, and timed takes that label themselves."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QDoubleSpinBox, QMenu, QSpinBox, QWidget
-
 from lingoscope.errors import LingoscopeError
-from lingoscope.languages import display_name, known_languages
 from lingoscope.project.records import Recording
-from lingoscope.recording import guided
-from lingoscope.recording.prompts import has_own_prompts, install_prompts, remove_prompts
+from lingoscope.recording.guided import GuidedSession, Step, interrupted_speaker
+from lingoscope.wording import counted
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.record.capture.prompt_card import PromptCard
-from lingoscope_app.gui.settings import stored_list
-from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.basics import button, column, label, literal, row
-from lingoscope_app.gui.widgets.choosers import Choice
-from lingoscope_app.gui.widgets.languages import LanguageChooser
-
-_STYLES = {
-    "both": "Passages and questions",
-    "passages": "Passages to read",
-    "questions": "Questions to answer",
-}
+from lingoscope_app.gui.record.capture.session_form import SessionForm
+from lingoscope_app.gui.widgets.basics import button, column, label, row
 
 
 class GuidedMode(Mode):
-    """The plan follows the settings until the first take, and then holds until the session is ended."""
+    """The plan follows the form until the first take. A speaker's unfinished session comes before it."""
 
     def __init__(self, context: AppContext, capture: Capture, speaker: SpeakerBox) -> None:
         super().__init__(context, capture, speaker)
-        self.card = PromptCard()
-        self.steps: list[guided.Step] = []
-        self.position = 0
-        self._recorded: dict[int, Recording] = {}
-        self._under_way = False
+        self.card, self.form = PromptCard(), SessionForm(context)
+        self.session: GuidedSession | None = None
+        self._under_way = self._resumed = False
         self._obstacle = ""
-        self._add_controls()
-        self.offer_languages(())
-        self.languages.set_chosen(stored_list("record/guided_languages"))
-        for changed in (self.languages.changed, self.takes.valueChanged, self.seconds.valueChanged):
-            changed.connect(self.plan)
-        self.style_choice.activated.connect(self.plan)
+        self.skip_button, self.end_button = (
+            button("Skip", self.skip),
+            button("New session", self._end_or_renew),
+        )
+        buttons = row(self.skip_button, self.end_button, spacing=6)
+        self.setLayout(column(label("Session", "caption"), self.form, buttons, spacing=6))
+        self.form.changed.connect(self.plan)
+        self.form.entered.connect(self.card.setFocus)  # so that R records, and is not typed
         speaker.chosen.connect(self.plan)
-        context.project_changed.connect(self.end_session)
+        context.project_changed.connect(self._follow_project)
         context.project_edited.connect(lambda: None if self._under_way else self.plan())
+        context.player.changed.connect(self.changed)
         capture.changed.connect(self._enable)
         capture.ticked.connect(self._show_time)
 
     @property
-    def step(self) -> guided.Step | None:
-        return self.steps[self.position] if self.position < len(self.steps) else None
+    def step(self) -> Step | None:
+        return self.session.step if self.session else None
 
     @property
     def invitation(self) -> tuple[str, str]:
-        if not self.steps:
+        if not self.session:
             return "Guided session", f"{self._obstacle} Each take shows a prompt, is timed and labels itself."
-        if self.step:
-            return "Ready when you are", f"Press R, and speak for {self.step.seconds:g} s."
-        count = len(self._recorded)
-        return "Session complete", f"{count} labelled take{' is' if count == 1 else 's are'} in the project."
+        if not self.step:
+            takes = counted(len(self.session.recorded), "labelled take")
+            return "Session complete", f"It added {takes} to the project."
+        title = "Go on where you stopped" if self._resumed else "Ready when you are"
+        return title, f"Press R, and speak for {self.step.seconds:g} s."
 
     @property
     def busy(self) -> bool:
@@ -78,134 +68,119 @@ class GuidedMode(Mode):
 
     @property
     def can_retake(self) -> bool:
-        return not self.capture.saving and (self.capture.take is not None or bool(self._recorded))
+        return not self.capture.saving and (self.capture.take is not None or self.last_take is not None)
 
-    def offer_languages(self, own: Iterable[str]) -> None:
-        """The project's own labels can be chosen too."""
-        self.languages.set_available(list(dict.fromkeys([*own, *known_languages()])))
+    @property
+    def last_take(self) -> Recording | None:
+        return self.session.last_take if self.session else None
+
+    @property
+    def playing(self) -> bool:
+        return self.context.player.owner is self
 
     def plan(self) -> None:
         if self.busy or not self.isVisible():
             return
-        self.steps, self.position, self._recorded, self._under_way = [], 0, {}, False
-        languages = self.languages.chosen or ()
-        self.context.settings.setValue("record/guided_languages", list(languages))
+        project, speaker_id = self.context.project, self.speaker.speaker_id()
+        self._stop_playing()
+        self.session, self._under_way, self._resumed = None, False, False
         try:
-            self.steps = guided.plan_session(
-                self.context.project,
-                self.speaker.speaker_id(),
-                languages,
-                takes=self.takes.value(),
-                seconds=self.seconds.value(),
-                style=self.style_choice.currentData(),
-            )
+            if speaker_id is not None and (unfinished := GuidedSession.resumed(project, speaker_id)):
+                self.form.show_settings(unfinished.settings)
+                self.session, self._resumed = unfinished, True
+            else:
+                self.session = GuidedSession(project, speaker_id, self.form.settings)
         except LingoscopeError as error:
             self._obstacle = str(error)
-        self._go_to(0)
+        self._show_step()
 
     def start(self, language: str | None) -> None:
-        for box in (self.takes, self.seconds):
-            box.interpretText()  # a number that was typed but not yet entered
+        self.form.enter_typed_numbers()
+        assert self.session
         assert self.step
         self._under_way = True
         self.capture.monitor(True)  # an open microphone catches the first word of every later take
-        self.capture.start(Run(partial(self.step.begin, self.context.project), self.step.seconds))
+        begin = partial(self.step.begin, self.context.project)
+        self.capture.start(Run(begin, self.step.seconds, self.session.settings.overtime))
+
+    def hear(self) -> None:
+        """Play the last take, or stop playing it."""
+        if self.playing:
+            self._stop_playing()
+        elif self.last_take:
+            self.context.player.play(self.last_take.path, owner=self)
 
     def retake(self) -> None:
         """Between takes, the last one goes to the trash and its prompt comes back."""
         if self.capture.run:
             self.capture.retake()
-            return
-        last = max(self._recorded)
-        self.context.project.recordings.delete(self._recorded.pop(last).id)
-        self.capture.trashed.emit()
-        self._go_to(last)
+        elif self.session:
+            self._stop_playing()
+            self._move(self.session.redo)
+            self.capture.trashed.emit()
 
     def took(self, recording: Recording, *, cut_short: bool) -> bool:
-        if self._under_way and not cut_short:
-            self._recorded[self.position] = recording
-            self.skip()
+        if self.session and self._under_way and not cut_short:
+            self._move(partial(self.session.advance, recording))
         return False
 
     def skip(self) -> None:
-        self._under_way = True
-        self._go_to(self.position + 1)
-        if self.step is None:
-            self.capture.monitor(False)
+        if self.session:
+            self._move(self.session.advance)
 
     def end_session(self) -> None:
+        """Free the microphone and the page. An unfinished session can be resumed."""
         self._under_way = False
         self.capture.monitor(False)
         self.plan()
 
     def showEvent(self, event: object) -> None:
+        self._call_back_speaker()
         self.plan()
 
-    def _add_controls(self) -> None:
-        self.languages = LanguageChooser("Languages of the session", "Choose two or more", "Clear")
-        self.takes = QSpinBox(minimum=1, maximum=guided.MOST_TAKES, value=guided.TAKES)
-        self.takes.setAccessibleName("Takes for each language")
-        self.seconds = QDoubleSpinBox(decimals=1, suffix=" s", singleStep=0.5)
-        self.seconds.setRange(guided.SHORTEST_SECONDS, guided.LONGEST_SECONDS)
-        self.seconds.setValue(guided.TAKE_SECONDS)
-        self.seconds.setAccessibleName("Length of a take")
-        for box in (self.takes, self.seconds):
-            box.setKeyboardTracking(False)
-            box.lineEdit().returnPressed.connect(self.card.setFocus)  # so that R records, and is not typed
-        self.style_choice = Choice("Kind of prompt", dict(_STYLES.items()))
-        self.own_prompts = QMenu(self)
-        self.own_prompts.aboutToShow.connect(self._list_own_prompts)
-        load = button("Your own prompts", icon="file", kind="menu")
-        load.setMenu(self.own_prompts)
-        amounts = row(
-            column(label("Takes of each", "small"), self.takes, spacing=3),
-            column(label("Length", "small"), self.seconds, spacing=3),
-            spacing=6,
-        )
-        amounts.setStretch(0, 1)
-        amounts.setStretch(1, 1)
-        self._settings = QWidget()
-        self._settings.setLayout(column(self.languages, amounts, self.style_choice, load, spacing=6))
-        self.skip_button, self.end_button = button("Skip", self.skip), button("End session", self.end_session)
-        session = row(self.skip_button, self.end_button, spacing=6)
-        self.setLayout(column(label("Session", "caption"), self._settings, session, spacing=6))
+    def hideEvent(self, event: object) -> None:
+        self._stop_playing()
 
-    def _go_to(self, position: int) -> None:
-        self.position = position
-        if self.step:
-            self.card.show_step(self.steps, position, self._recorded)
+    def _follow_project(self) -> None:
+        self._call_back_speaker()
+        self.end_session()
+
+    def _call_back_speaker(self) -> None:
+        if self.isVisible() and self.speaker.speaker_id() is None:
+            self.speaker.show_speakers({interrupted_speaker(self.context.project)})
+
+    def _end_or_renew(self) -> None:
+        if self.session and not self.busy:
+            self.session.forget()
+        self.end_session()
+
+    def _move(self, change: Callable[[], None]) -> None:
+        self._under_way = True
+        try:
+            change()
+        except LingoscopeError as error:
+            self.context.notify(str(error), "warning")
+        if self.step is None:
+            self.capture.monitor(False)
+        self._show_step()
+
+    def _stop_playing(self) -> None:
+        if self.playing:
+            self.context.player.stop()
+
+    def _show_step(self) -> None:
+        if self.session and self.step:
+            self.card.show_step(self.session.steps, self.session.position, self.session.recorded)
         self._enable()
         self.changed.emit()
 
     def _enable(self) -> None:
         resting = not (self.capture.run or self.capture.saving)
-        self._settings.setEnabled(not self.busy)
+        self.form.setEnabled(not (self.busy or self._resumed))
         self.skip_button.setEnabled(resting and self.step is not None)
-        self.end_button.setEnabled(resting and self._under_way)
-        self.end_button.setText("New session" if self._under_way and not self.step else "End session")
+        self.end_button.setEnabled(resting and (self._under_way or self._resumed))
+        self.end_button.setText("Stop for now" if self.busy else "New session")
 
     def _show_time(self) -> None:
         take = self.capture.take
-        self.card.steps.set_fraction(take.seconds / self.step.seconds if take and self.step else 0.0)
-
-    def _list_own_prompts(self) -> None:
-        self.own_prompts.clear()
-        for language in self.languages.chosen or ():
-            name = literal(display_name(language))
-            self.own_prompts.addAction(f"Load for {name}…", partial(self.load_prompts, language))
-            if has_own_prompts(language, self.context.project.folder):
-                self.own_prompts.addAction(f"Stop using yours for {name}", partial(self._unload, language))
-        if self.own_prompts.isEmpty():
-            self.own_prompts.addAction("Choose languages first").setEnabled(False)
-
-    def load_prompts(self, language: str) -> None:
-        title = f"Prompts in {display_name(language)}, one to a line"
-        if path := dialogs.choose_file(self, title, "Text (*.txt);;All files (*)"):
-            folder = self.context.project.folder
-            self.context.jobs.start(
-                lambda _: install_prompts(path, language, folder), owner=self, on_done=lambda _: self.plan()
-            )
-
-    def _unload(self, language: str) -> None:
-        remove_prompts(language, self.context.project.folder)
-        self.plan()
+        self.card.show_progress(take.seconds / self.step.seconds if take and self.step else 0.0)

@@ -56,7 +56,7 @@ class CapturePanel(QWidget):
         self._add_actions()
         self._lay_out()
         self._connect()
-        palette.changed.connect(lambda: self.guided.offer_languages(palette.languages))
+        palette.changed.connect(lambda: self.guided.form.offer_languages(palette.languages))
         self._use_input()
         self._refresh()
 
@@ -121,6 +121,7 @@ class CapturePanel(QWidget):
                 ("P", "Space"),
             ),
             Action("retake", "Record", "Retake", lambda: self.mode.retake(), "Shift+R"),
+            Action("hear_take", "Record", "Hear the last take", self.guided.hear, "H"),
             Action(
                 "unmark",
                 "Edit",
@@ -209,15 +210,19 @@ class CapturePanel(QWidget):
     def _refresh(self) -> None:
         capture, mode, problem = self.capture, self.mode, self.inputs.problem
         running = capture.run is not None
+        audible = (
+            mode is self.guided and self.guided.last_take is not None and not (running or capture.saving)
+        )
         for name, text, enabled in (
             ("record", "Stop" if running else mode.verb, running or (mode.can_start and not problem)),
             ("pause_recording", "Resume" if capture.paused else "Pause", running),
             ("retake", "Retake", mode.can_retake),
+            ("hear_take", "Stop playing" if self.guided.playing else "Hear the last take", audible),
             ("unmark", "Undo the last label", capture.take is not None and mode.takes_digits),
         ):
             self._actions[name].setText(text)
             self._actions[name].setEnabled(enabled)
-        self.bar.refresh()
+        self.bar.refresh(audible=audible, playing=self.guided.playing)
         self.on_air.setVisible(running and not self.isVisible())
         self.guided.setVisible(mode is self.guided)
         self.live.setVisible(mode is self.live)

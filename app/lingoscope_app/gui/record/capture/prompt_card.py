@@ -32,7 +32,7 @@ class PromptCard(Frame):
         self.text, self.footnote = label(wrap=True), ElidedLabel(role="small")
         self.text.setAccessibleName("Prompt")
         self.text.setAlignment(Qt.AlignmentFlag.AlignLeading | Qt.AlignmentFlag.AlignVCenter)
-        self.steps = _StepStrip()
+        self.steps, self._task = _StepStrip(), ""
         reading = scrolling(self.text)
         reading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         reading.setAccessibleName("Prompt")
@@ -63,6 +63,13 @@ class PromptCard(Frame):
             lacking = "This computer has no font for some of this text: install one for its script."
             self.footnote.setText(origin if _drawable(prompt.text, typeface) else lacking)
         self.text.setFont(typeface)
+        self._task = self.task.text()
+
+    def show_progress(self, fraction: float) -> None:
+        """How much of the take's time has passed. Beyond 1, the take waits for a pause."""
+        self.steps.set_fraction(min(fraction, 1.0))
+        if (task := "Finish your sentence" if fraction > 1 else self._task) != self.task.text():
+            self.task.setText(task)
 
 
 def _drawable(text: str, typeface: QFont) -> bool:

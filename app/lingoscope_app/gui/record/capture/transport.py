@@ -17,10 +17,11 @@ class RecorderBar(Frame):
     def __init__(self, capture: Capture, actions: Mapping[str, QAction]) -> None:
         super().__init__("footer")
         self._capture = capture
-        self._actions = {name: actions[name] for name in ("record", "pause_recording", "retake")}
+        self._actions = {name: actions[name] for name in ("record", "pause_recording", "retake", "hear_take")}
         self.record_button = button("Record", actions["record"].trigger, icon="record", kind="primary")
         self.pause_button = button("Pause", actions["pause_recording"].trigger, icon="pause")
         self.retake_button = button("Retake", actions["retake"].trigger, icon="undo")
+        self.hear_button = button("Hear the last take", actions["hear_take"].trigger, icon="play")
         self.record_button.setMinimumWidth(104)
         self.pause_button.setMinimumWidth(100)
         self.time, self.meter = label(clock(0, 1)), Meter()
@@ -33,8 +34,11 @@ class RecorderBar(Frame):
         self.setFixedHeight(56)
         capture.ticked.connect(self._show_time)
 
-    def refresh(self) -> None:
-        """Follow the actions, after they have changed."""
+    def refresh(self, *, audible: bool, playing: bool) -> None:
+        """Follow the actions, after they have changed. While a take is `audible`, there is none to pause."""
+        self.pause_button.setVisible(not audible)
+        self.hear_button.setVisible(audible)
+        theme().set_icon(self.hear_button, "stop" if playing else "play")
         for control, action in zip(self._buttons(), self._actions.values(), strict=True):
             reword(control, action.text())
             control.setToolTip(f"{action.text()}  ({action.shortcut().toString()})")
@@ -49,7 +53,7 @@ class RecorderBar(Frame):
         self._show_time()
 
     def _buttons(self) -> tuple[QPushButton, ...]:
-        return self.record_button, self.pause_button, self.retake_button
+        return self.record_button, self.pause_button, self.retake_button, self.hear_button
 
     def _show_time(self) -> None:
         run, recorder = self._capture.run, self._capture.recorder
