@@ -6,6 +6,7 @@ from pathlib import Path
 sys.path.insert(0, SPECPATH)
 from contents import modules, resources
 from notices import write_licences
+from PyInstaller.utils.hooks import collect_data_files
 
 from lingoscope.version import __version__
 
@@ -27,7 +28,8 @@ def is_carried(name, source, kind):
     return not of_the_system or re.match(CARRIED, name)
 
 
-analysis = Analysis(["entry.py"], hiddenimports=modules(), datas=resources(), excludes=UNUSED)
+data = [*resources(), *collect_data_files("iso639"), *collect_data_files("chardet")]
+analysis = Analysis(["entry.py"], hiddenimports=modules(), datas=data, excludes=UNUSED)
 binaries = [entry for entry in analysis.binaries if is_carried(*entry)]
 archive = PYZ(analysis.pure)
 

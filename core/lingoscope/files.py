@@ -1,6 +1,5 @@
 """Reading users' text files, and writing files whole or not at all."""
 
-import locale
 import os
 import re
 import shutil
@@ -11,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from unicodedata import normalize
 
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.progress import Monitor
@@ -19,31 +19,36 @@ PathName = str | os.PathLike[str]
 
 MAX_TEXT_BYTES = 512 << 20
 _CHUNK_BYTES = 4 << 20
-_FEW_LETTERS = 8
 
 
 def read_text(path: Path) -> str:
     """The text of a manifest or label file, in whatever encoding it was saved."""
-    from charset_normalizer import from_bytes
+    if (text := decoded(read_bytes(path))) is None:
+        raise LingoscopeError(f"{path} is not a text file.")
+    return text
 
+
+def read_bytes(path: Path) -> bytes:
+    """The content of an ordinary file that is small enough to be a table."""
     try:
         if not stat.S_ISREG((status := path.stat()).st_mode):
             raise LingoscopeError(f"{path} is not an ordinary file.")
         if status.st_size > MAX_TEXT_BYTES:
             raise LingoscopeError(f"{path} is larger than the limit of {MAX_TEXT_BYTES >> 20} MB for text.")
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be read: {cause(error)}.") from error
-    text = None
-    if b"\0" not in content:
-        with suppress(UnicodeDecodeError):  # the library takes some short, valid UTF-8 for another encoding
-            return content.decode("utf-8-sig")
-        # A few accents fit any code page, so take the one that this computer's spreadsheets write.
-        if len(set(content) - set(range(128))) <= _FEW_LETTERS:
-            text = from_bytes(content, cp_isolation=[locale.getencoding(), "cp1252"]).best()
-    if (text := text or from_bytes(content).best()) is None:
-        raise LingoscopeError(f"{path} is not a text file.")
-    return str(text)
+
+
+def decoded(content: bytes) -> str | None:
+    """Text in Unicode or in a Windows or ISO code page. None for what is not text."""
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO
+    encoding = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)[
+        "encoding"
+    ]
+    return content.decode(encoding, errors="replace") if encoding else None
 
 
 def chunks(path: Path, monitor: Monitor, stage: str = "Reading") -> Iterator[bytes]:
@@ -58,6 +63,21 @@ def chunks(path: Path, monitor: Monitor, stage: str = "Reading") -> Iterator[byt
 def user_path(path: PathName) -> Path:
     """With `~` expanded. Unlike `Path.expanduser`, this takes `~lost.csv` for the name that it is."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def located(written: str, *folders: Path) -> Path:
+    """The file that a table or list means, in the first of `folders` that has it.
+
+    Windows writes backslashes, and macOS decomposes accents.
+    """
+    if len(folders) == 1 and written.isascii() and "\\" not in written and not written.startswith("~"):
+        return folders[0] / written
+    portable = os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 - never raises
+    spellings = dict.fromkeys(
+        [written, portable, *(normalize(form, portable) for form in ("NFC", "NFD", "NFKC"))]
+    )
+    places = (folder / spelling for folder in folders for spelling in spellings)
+    return next(filter(os.path.lexists, places), folders[0] / portable)
 
 
 def real_path(path: Path) -> Path:

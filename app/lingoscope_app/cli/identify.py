@@ -7,10 +7,9 @@ from contextlib import closing
 from pathlib import Path
 
 from lingoscope.archive.export import FORMATS, lines
-from lingoscope.archive.lists import listed_paths
+from lingoscope.archive.lists import expanded, listed_paths, read_list
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError, UsageError
-from lingoscope.files import cause
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
 from lingoscope_app.cli.options import add_languages, add_model
 
@@ -40,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
     from lingoscope.archive.sorting import copy_by_language
     from lingoscope.methods.registry import load_model
 
-    paths = [*arguments.paths, *_listed(arguments.files_from)]
+    paths = [*expanded(arguments.paths), *_listed(arguments.files_from)]
     monitor = console_monitor()
     model = load_model(arguments.model, monitor)
     wanted = parse_filter(arguments.only, model.labels)
@@ -74,7 +73,4 @@ def run(arguments: argparse.Namespace) -> int:
 def _listed(source: str | None) -> list[str]:
     if source is None:
         return []
-    try:
-        return listed_paths(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
-    except OSError as error:
-        raise UsageError(f"{source} cannot be read: {cause(error)}.") from error
+    return listed_paths(sys.stdin.buffer.read()) if source == "-" else read_list(Path(source))

@@ -11,7 +11,7 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="a recording, folder or project")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a recording, folder or project")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -26,4 +26,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise LingoscopeError(
             f"The window cannot open, because a system library is missing: {error}."
         ) from error
-    return run_window([path.absolute() for path in arguments.paths])
+    names = arguments.paths
+    if not all(map(os.path.lexists, names)):
+        from lingoscope.archive.lists import expanded
+
+        names = expanded(names)
+    return run_window([Path(name).absolute() for name in names])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from lingoscope.errors import LingoscopeError, UsageError
@@ -21,11 +22,13 @@ SPLITS = {
     **dict.fromkeys(["dev", "development", "valid", "validation", "val"], "dev"),
 }
 EVERY_SPLIT = "all"
+MAX_ROWS = 5_000_000
 _GENDERS = {
     **dict.fromkeys(["f", "w", "woman", "female_feminine"], "female"),
     **dict.fromkeys(["m", "man", "male_masculine"], "male"),
     "do_not_wish_to_say": "",
 }
+_SIDES = {"a": 0, "b": 1, "left": 0, "right": 1}
 # How spreadsheets, R and databases write an empty cell. `nan` is not here: it is also Min Nan.
 _EMPTY = frozenset(["", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "\\n"])
 _INVISIBLE = re.compile("[\0\x1a\ufeff\u200b]|\x1b\\[[0-9;]*m")
@@ -39,8 +42,14 @@ class BadRow(ValueError):
     """One row cannot be used. The message follows its place, as in "line 7 has no language"."""
 
 
-Row = Clip | str
-"""What a layout's reader yields: a clip, or a sentence on why a row was skipped."""
+class Caution(NamedTuple):
+    """Something about a whole table that its owner should know, though its rows can be used."""
+
+    message: str
+
+
+Row = Clip | str | Caution
+"""What a layout's reader yields: a clip, a sentence on why a row was skipped, or a caution."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,17 @@ class Corpus:
 
 def corpus_name(path: Path) -> str:
     """A table's name, or its folder's where that says more."""
-    if path.suffix.lower() not in (".csv", ".tsv", ".txt", ".scp"):
+    if path.suffix.lower() not in (
+        ".csv",
+        ".tsv",
+        ".txt",
+        ".scp",
+        ".json",
+        ".jsonl",
+        ".xlsx",
+        ".xls",
+        ".ods",
+    ):
         return path.resolve().name if path.name == ".." else path.name
     plain = path.stem.lower() in ("manifest", "metadata", "validated", "wav", *SPLITS)
     return path.parent.name if plain else path.stem
@@ -103,6 +122,15 @@ def make_clip(
     return Clip(
         path, canonical(language), speaker or None, gender or None, split or None, start, end, channel
     )
+
+
+def parse_channel(cell: str) -> int:
+    """Counted from 0. Telephone corpora call the two sides A and B. Raises `BadRow`."""
+    if (side := _SIDES.get(tidy(cell))) is not None:
+        return side
+    if not (number := re.fullmatch(r"(\d{1,2})(?:[.,]0+)?", cell)):
+        raise BadRow(f"has “{cell}” in place of a channel's number, counted from 0")
+    return int(number[1])
 
 
 def splits_of(clips: Iterable[Clip]) -> tuple[str, ...]:
@@ -146,11 +174,25 @@ def common_folder(clips: Iterable[Clip]) -> Path:
         return Path()
 
 
+def check_row_count(path: Path, count: int) -> None:
+    if count > MAX_ROWS:
+        raise CorpusError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
+
+
 def text_lines(path: Path) -> list[str]:
     """A file's lines with their ends. Unlike `splitlines`, this never breaks inside a sentence."""
-    return io.StringIO(_INVISIBLE.sub("", read_text(path)), newline=None).readlines()
+    text = read_text(path)
+    # Before the lines take memory. Some programs follow each row with an empty one.
+    check_row_count(path, max(text.count("\n"), text.count("\r")) // 3)
+    return io.StringIO(_INVISIBLE.sub("", text), newline=None).readlines()
+
+
+def filled(lines: Sequence[str]) -> int:
+    return len(lines) - lines.count("\n")
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, numbered."""
-    return ((number, line.rstrip("\n")) for number, line in enumerate(text_lines(path), 1) if line.strip())
+    lines = text_lines(path)
+    check_row_count(path, filled(lines))
+    return ((number, line.rstrip("\n")) for number, line in enumerate(lines, 1) if line.strip())

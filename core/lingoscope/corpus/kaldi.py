@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lingoscope.corpus.corpus import SPLITS, BadRow, CorpusError, Row, make_clip, read_lines
+from lingoscope.corpus.corpus import SPLITS, BadRow, CorpusError, Row, make_clip, parse_channel, read_lines
 from lingoscope.corpus.folders import with_file
 from lingoscope.corpus.times import parse_seconds
 
@@ -39,8 +39,8 @@ def _read_folder(data: Path, split: str) -> Iterator[Row]:
     )
     for utterance in dict.fromkeys([*(segments or recordings), *languages]):
         try:
-            recording, start, end = (
-                _stretch(segments.get(utterance, "")) if segments else (utterance, None, None)
+            recording, start, end, side = (
+                _stretch(segments.get(utterance, "")) if segments else (utterance, None, None, None)
             )
             if not recordings.get(recording):
                 raise BadRow("has no recording in wav.scp")
@@ -54,7 +54,7 @@ def _read_folder(data: Path, split: str) -> Iterator[Row]:
                 split=split,
                 start=start,
                 end=end,
-                channel=channel,
+                channel=side if channel is None else channel,  # what sph2pipe gives has only one
             )
         except BadRow as problem:
             yield f"Utterance {utterance} in {data} {problem}."
@@ -67,12 +67,13 @@ def _mapping(path: Path) -> dict[str, str]:
     return {pair[0]: pair[1].strip() for pair in pairs}
 
 
-def _stretch(entry: str) -> tuple[str, float, float | None]:
+def _stretch(entry: str) -> tuple[str, float, float | None, int | None]:
     fields = entry.split()
     if len(fields) < 3:
         raise BadRow("has no recording, start and end in segments")
     start, end = parse_seconds(fields[1]), parse_seconds(fields[2])
-    return fields[0], start, None if end == -1 else end
+    channel = parse_channel(fields[3]) if len(fields) > 3 else None
+    return fields[0], start, None if end == -1 else end, channel
 
 
 def _source(data: Path, entry: str) -> tuple[Path, int | None]:

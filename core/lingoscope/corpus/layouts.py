@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lingoscope.audio.formats import is_audio_name
-from lingoscope.corpus import common_voice, fleurs, folders, kaldi, manifest, ogi
-from lingoscope.corpus.corpus import Corpus, CorpusError, Row
+from lingoscope.corpus import common_voice, fleurs, folders, hugging_face, kaldi, manifest, ogi
+from lingoscope.corpus.corpus import Caution, Corpus, CorpusError, Row, check_row_count
 from lingoscope.files import cause
 from lingoscope.progress import Monitor
 
-MAX_ROWS = 5_000_000
 _FOLDER_LAYOUTS = (
     ("Kaldi", kaldi.find, kaldi.read),
     ("Common Voice", common_voice.find, common_voice.read),
+    ("Common Voice", common_voice.find_spontaneous, common_voice.read_spontaneous),
     ("manifest", manifest.find_splits, manifest.read_splits),
+    ("Hugging Face", hugging_face.find, hugging_face.read),
     ("FLEURS", fleurs.find, fleurs.read),
     ("OGI", ogi.find, ogi.read),
 )
@@ -29,9 +30,10 @@ def read_corpus(path: Path, monitor: Monitor) -> Corpus:
         for number, row in enumerate(rows):
             if number % 200 == 0:
                 monitor.report(0, "Reading the corpus")
-            if number == MAX_ROWS:
-                raise CorpusError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
-            if isinstance(row, str):
+            check_row_count(path, number + 1)
+            if isinstance(row, Caution):
+                monitor.warn(row.message)
+            elif isinstance(row, str):
                 problems.append(row)
             else:
                 clips.append(row)

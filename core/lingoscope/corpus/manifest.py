@@ -1,106 +1,104 @@
 """Manifests: a table with a row for each clip."""
 
 import os
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lingoscope.corpus.corpus import BadRow, Row, is_empty, make_clip
-from lingoscope.corpus.sheets import NoHeader, Sheet
-from lingoscope.corpus.times import decimal_mark, parse_seconds
+from lingoscope.corpus.corpus import SPLITS, BadRow, Caution, Row, is_empty, make_clip, parse_channel
+from lingoscope.corpus.sheets import NoHeader, Sheet, open_sheet, open_sheets
+from lingoscope.corpus.time_columns import TimeColumns
+from lingoscope.files import located
 from lingoscope.languages import tidy
 from lingoscope.segments import Clip
 
 _NEEDED = ("path", "language")
-_NAMES = ("manifest.csv", "manifest.tsv")
-_SPLIT_NAMES = [f"{split}.{suffix}" for split in ("train", "dev", "test") for suffix in ("csv", "tsv")]
+_SUFFIXES = ("csv", "tsv", "jsonl", "json", "xlsx")
 
 
 def find(folder: Path) -> Path | None:
     """The manifest that stands for a folder."""
-    return next(_named(folder, _NAMES), None)
+    # Other programs leave a manifest.json of their own about, so those count only with the right columns.
+    plain = named(folder, ["manifest"], _SUFFIXES[:2])
+    return next(iter(plain or list(filter(is_manifest, named(folder, ["manifest"])))), None)
 
 
 def find_splits(folder: Path) -> list[Path]:
     """Manifests such as `train.csv` and `test.csv`, which stand for a folder together."""
-    found = []
-    for path in _named(folder, _SPLIT_NAMES):
-        with suppress(NoHeader):
-            found.append(Sheet(path, _NEEDED).path)
-    return found
+    found = named(folder, list(SPLITS))
+    return found if any(map(is_manifest, found)) else []
+
+
+def is_manifest(path: Path) -> bool:
+    with suppress(NoHeader):
+        return open_sheet(path, _NEEDED) is not None
+    return False
+
+
+def named(folder: Path, stems: Sequence[str], suffixes: Sequence[str] = _SUFFIXES) -> list[Path]:
+    """The tables of these names in any case. Of a table that was saved in two formats, only one."""
+    held = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208 - may hold a million clips
+    forms = ([held[name] for suffix in suffixes if (name := f"{stem}.{suffix}") in held] for stem in stems)
+    return [folder / names[0] for names in forms if names]
 
 
 def read_splits(folder: Path) -> Iterator[Row]:
-    for path in _named(folder, _SPLIT_NAMES):
+    for path in named(folder, list(SPLITS)):
         yield from read(path, path.stem)
 
 
 def read(path: Path, split: str = "") -> Iterator[Row]:
-    sheet = Sheet(path, _NEEDED)
-    mark, guessed = _decimal_mark(sheet), _encoding_is_guessed(path)
+    """Of a workbook, the sheets that are named after splits, or else the first that is a manifest."""
+    sheets = open_sheets(path, _NEEDED)
+    splits = [sheet for sheet in sheets if tidy(sheet.title) in SPLITS]
+    for sheet in splits or sheets[:1]:
+        yield from _read_sheet(sheet, sheet.title if splits else split)
+    for sheet in sheets:
+        if sheet not in (splits or sheets[:1]):
+            yield Caution(
+                f"The sheet “{sheet.title}” of {path.name} was not read: save it on its own to use it."
+            )
+
+
+def _read_sheet(sheet: Sheet, split: str) -> Iterator[Row]:
+    times, folder = TimeColumns(sheet), sheet.path.parent
+    yield from times.cautions
+    guessed: dict[str, None] = {}
     for number, row in sheet.rows():
         try:
             if cells := sheet.cells(row):
-                clip = _clip(path.parent, {"split": split} | cells, mark)
-                if guessed and not cells["path"].isascii() and not os.path.lexists(clip.path):
+                clip = _clip(folder, {"split": split} | cells, *times.span(row))
+                if (
+                    not cells["path"].isascii()
+                    and sheet.encoding_is_guessed
+                    and not os.path.lexists(clip.path)
+                ):
                     raise BadRow(f"seems to name “{cells['path']}”, which is not there: save it as CSV UTF-8")
+                names = (cells.get("language", ""), cells.get("speaker", ""))
+                guessed.update(
+                    (name, None) for name in names if not name.isascii() and sheet.encoding_is_guessed
+                )
                 yield clip
         except BadRow as problem:
-            yield f"{path.name} line {number} {problem}."
+            yield f"{sheet.place(number)} {problem}."
+    if guessed:
+        yield Caution(
+            f"{sheet.path.name} does not say which encoding it has. If “{'”, “'.join(list(guessed)[:3])}” "
+            "should read otherwise, save it as CSV UTF-8."
+        )
 
 
-def _named(folder: Path, names: Sequence[str]) -> Iterator[Path]:
-    held = {name.lower(): name for name in os.listdir(folder)}  # noqa: PTH208 - may hold a million clips
-    return (folder / held[name] for name in names if name in held)
-
-
-def _encoding_is_guessed(path: Path) -> bool:
-    """A few accents are too little to tell the older encodings apart."""
-    content = path.read_bytes()
-    return b"\0" not in content and "\ufffd" in content.decode(errors="replace")
-
-
-def _decimal_mark(sheet: Sheet) -> str | None:
-    timed = [sheet.columns[name] for name in ("start", "end") if name in sheet.columns]
-    times = [row[index] for _, row in sheet.rows() for index in timed if index < len(row)] if timed else []
-    # Spreadsheets separate with semicolons where the comma is the decimal mark.
-    continental = sheet.separator == ";" and not any("." in time for time in times)
-    return decimal_mark(times) or ("," if continental else None)
-
-
-def _clip(folder: Path, cells: dict[str, str], mark: str | None) -> Clip:
+def _clip(folder: Path, cells: dict[str, str], start: float | None, end: float | None) -> Clip:
     given = {name: cell for name, cell in cells.items() if not is_empty(cell)}
     if "path" not in given:
         raise BadRow("has no path")
-    start, end = (
-        parse_seconds(given[name], mark) if tidy(given.get(name, "nan")) != "nan" else None
-        for name in ("start", "end")
-    )
-    channel = re.fullmatch(r"(\d{1,2})(?:[.,]0+)?", given.get("channel", "0"))
-    if not channel:
-        raise BadRow(f"has “{given['channel']}” in place of a channel's number, counted from 0")
     return make_clip(
-        _located(folder, given["path"]),
+        located(given["path"], folder),
         given.get("language", ""),
         speaker=given.get("speaker", ""),
         gender=given.get("gender", ""),
         split=given.get("split", ""),
         start=start,
         end=end,
-        channel=int(channel[1]) if "channel" in given else None,
+        channel=parse_channel(given["channel"]) if "channel" in given else None,
     )
-
-
-def _located(folder: Path, written: str) -> Path:
-    """The file that a cell means. Windows writes backslashes, and macOS decomposes accents."""
-    if written.isascii() and "\\" not in written and written[0] != "~":
-        return folder / written
-    portable = os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 - never raises
-    spellings = (
-        written,
-        portable,
-        *(unicodedata.normalize(form, portable) for form in ("NFC", "NFD", "NFKC")),
-    )
-    return folder / next((name for name in spellings if os.path.lexists(folder / name)), portable)

@@ -32,19 +32,23 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def parse_seconds(cell: str, mark: str | None = ".") -> float:
-    """Seconds from `61.5`, `61,5`, `1,061.5` or `1:01.5`. Raises `BadRow`."""
+def parse_seconds(cell: str, mark: str | None = ".", unit: float = 1) -> float:
+    """Seconds from `61.5`, `61,5`, `1,061.5` or `1:01.5`. A bare number counts `unit`. Raises `BadRow`."""
     text = _bare(cell)
+    if milliseconds := re.fullmatch(r"(.*\d)(?:ms|msec)", text, re.IGNORECASE):
+        text, unit = milliseconds[1], 0.001
+    elif cell.rstrip(". ")[-1:].isalpha():
+        unit = 1
     if len(text) <= _LONGEST:
         if clock := _CLOCK.fullmatch(text):
             return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))
         if mark is None and "," in text and _EITHER_WAY.fullmatch(text):
             raise BadRow(
                 f"has the time “{cell}”, which may mean {text.replace(',', '.')} or "
-                f"{text.replace(',', '')} seconds: write it in one of those ways"
+                f"{text.replace(',', '')}{' seconds' * (unit == 1)}: write it in one of those ways"
             )
         if mark and _GROUPED[mark].fullmatch(text):
             text = text.replace("," if mark == "." else ".", "")
         if _PLAIN.fullmatch(text := text.replace(",", ".")):
-            return float(text)
+            return float(text) if unit == 1 else round(float(text) * unit, 6)
     raise BadRow(f"has “{cell[:_LONGEST]}” in place of a time in seconds")

@@ -1,13 +1,15 @@
 """Lists of paths and filters, as people write them."""
 
 import os
+from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lingoscope.archive.filters import parse_filter
-from lingoscope.archive.lists import listed_paths
+from lingoscope.archive.lists import expanded, listed_paths, read_list
 from lingoscope.decision.result import Result
 from lingoscope.errors import UsageError
 
@@ -37,6 +39,34 @@ def test_a_file_with_an_odd_name_is_taken_as_it_is(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / name).touch()
     assert listed_paths(f"{name}\n".encode()) == [name]
+
+
+@pytest.fixture
+def tapes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["box/a [1].wav", "box/in/b.wav", normalize("NFD", "box/été.wav")]
+    Path("box/in").mkdir(parents=True)
+    for name in [*names, "box/notes.txt"]:
+        Path(name).touch()
+    return names
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "box\\a [1].wav\n# see notes.txt\nin/b.wav\nbox/été.wav\n".encode("cp1252"),
+        "a [1].wav\r\nin/*.wav\r\nété.wav\r\n".encode("utf-16-le"),
+        "Title;File\nx;a [1].wav\ny;a [1].wav\n;\nz;in\\b.wav\nw;été.wav".encode(),
+    ],
+)
+def test_a_list_takes_what_a_manifest_takes(tapes, content):
+    Path("box/list.txt").write_bytes(content)
+    assert read_list(Path("box/list.txt")) == tapes
+
+
+def test_wildcards_find_recordings_once(tapes):
+    assert sorted(expanded(["box/**"])) == sorted(tapes)
+    assert expanded(["box\\a [1].*", "*.mp3"]) == [tapes[0], "*.mp3"]
 
 
 @seeded

@@ -219,3 +219,38 @@ def test_selecting_splits_and_languages(tmp_path):
     assert select(clips[5:], default="test") == clips[5:]
     with pytest.raises(UsageError, match="Choose from: dev, test, train, all"):
         select(clips, split="eval")
+
+
+def test_kaldi_segments_name_their_channel(read):
+    texts = {"wav.scp": "c c.wav", "utt2lang": "a fr\nb ru", "segments": "a c 0 6 0\nb c 0 6 1"}
+    assert facts(read(texts=texts), "language", "channel") == [("c.wav", "fr", 0), ("c.wav", "ru", 1)]
+
+
+@pytest.mark.parametrize("at", ["", "sps-3.0-ady", "sps-3.0-ady/ss-corpus-ady.tsv"])
+def test_common_voice_spontaneous_speech(read, tmp_path, at):
+    table = (
+        'client_id\taudio_file\tduration_ms\tprompt\tlanguage\tsplit\nx\t1.mp3\t30\t"Why\tCircassian\tdev\n'
+    )
+    corpus = read("sps-3.0-ady/audios/1.mp3", texts={"sps-3.0-ady/ss-corpus-ady.tsv": table}, at=at)
+    assert corpus.clips == (Clip(tmp_path / "sps-3.0-ady/audios/1.mp3", "ady", "x", split="dev"),)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"metadata.csv": "file_name,language\ndata/test/b.wav,fr\ndata/train/a.wav,en\n"},
+        {
+            "data/train/metadata.jsonl": '{"file_name": "a.wav", "language": "en"}',
+            "data/test/metadata.csv": "file_name,label\nb.wav,fr",
+        },
+    ],
+)
+def test_hugging_face_audio_folders(read, texts):
+    corpus = read("data/train/a.wav", "data/test/b.wav", texts=texts)
+    assert facts(corpus, "language", "split") == [("b.wav", "fr", "test"), ("a.wav", "en", "train")]
+    assert all(clip.path.exists() for clip in corpus.clips)
+
+
+def test_metadata_with_no_languages_leaves_them_to_the_folders(read):
+    corpus = read("en/a.wav", texts={"metadata.csv": "file_name,text\nen/a.wav,Hello"})
+    assert facts(corpus, "language") == [("a.wav", "en")]

@@ -95,11 +95,6 @@ def test_an_unusable_manifest_is_refused_with_the_cause(read, content, cause):
         read(content)
 
 
-def test_a_workbook_is_refused_with_the_way_out(read):
-    with pytest.raises(CorpusError, match="save it as CSV"):
-        read(b"PK\x03\x04", "list.xlsx")
-
-
 def test_our_own_csv_guard_is_undone(read):
     clip = read(csv_text([("path", "language", "speaker"), ("-1.wav", "en", "=ann")])).clips[0]
     assert (clip.path.name, clip.speaker) == ("-1.wav", "=ann")
