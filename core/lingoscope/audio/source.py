@@ -46,6 +46,7 @@ class Samples:
     rate: int
     name: str = ""
     warning: str | None = None
+    layout: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         shape = np.shape(self.data)
