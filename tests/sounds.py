@@ -1,6 +1,10 @@
 """Sounds that tests make from the bundled speech, or from nothing."""
 
+import shutil
+import subprocess
+
 import numpy as np
+import pytest
 import soundfile
 
 from lingoscope.audio.decode import AudioFile
@@ -8,6 +12,26 @@ from lingoscope.audio.source import resample
 from lingoscope_resources import RESOURCES
 
 RATE = 16000
+
+
+def ffmpeg(*words):
+    """Runs the program, whose last argument is the file to make. Skips the test where it is missing."""
+    if not shutil.which("ffmpeg"):
+        pytest.skip("needs ffmpeg")
+    subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, words)], check=True)
+    return words[-1]
+
+
+def film(path, *sounds, options=()):
+    """A video with a track for each of the sounds."""
+    inputs = [
+        word for n, each in enumerate(sounds) for word in ("-i", save(path.with_name(f"{n}.wav"), each))
+    ]
+    maps = [word for n in range(len(sounds) + 1) for word in ("-map", n)]
+    picture = f"color=s=32x32:r=2:d={max(map(len, sounds)) / RATE}"
+    return ffmpeg(
+        "-f", "lavfi", "-i", picture, *inputs, *maps, "-c:v", "mpeg4", "-c:a", "aac", *options, path
+    )
 
 
 def load(path):

@@ -15,6 +15,7 @@ class Segment:
     confidence: float | None = None
     speaker: str | None = None
     note: str = ""
+    track: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,13 +11,14 @@ from lingoscope.archive.lists import expanded, listed_paths, read_list
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
-from lingoscope_app.cli.options import add_languages, add_model
+from lingoscope_app.cli.options import add_languages, add_model, add_track
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="a recording, or a folder to search")
     add_model(parser)
     add_languages(parser)
+    add_track(parser)
     parser.add_argument("--format", choices=list(FORMATS), default="table", type=str.lower)
     parser.add_argument(
         "--files-from", metavar="LIST", help="a file of paths, one to a line; - for standard input"
@@ -61,7 +62,12 @@ def run(arguments: argparse.Namespace) -> int:
                 say(message)
 
     results = identify_many(
-        paths, model=model, languages=arguments.languages, use_cache=not arguments.no_cache, monitor=monitor
+        paths,
+        model=model,
+        languages=arguments.languages,
+        track=arguments.track,
+        use_cache=not arguments.no_cache,
+        monitor=monitor,
     )
     with closing(results):
         for line in lines(handled(results), arguments.format):

@@ -17,3 +17,13 @@ def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="let -o replace a file that is not an unchanged earlier output"
     )
+
+
+def add_track(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--track", type=_track, metavar="N", help="only this sound track, counted from 0")
+
+
+def _track(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"“{text}” is not a track's number, such as 0 or 1")
+    return int(text)

@@ -1,19 +1,22 @@
 """`lingoscope segment`: a recording's language timeline as a label file."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 from lingoscope.annotations.formats import FORMATS, render_segments, write_segments
 from lingoscope.errors import UsageError
 from lingoscope.outputs import check_output, check_suffix, output
+from lingoscope.segments import Segment
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
-from lingoscope_app.cli.options import add_force, add_languages, add_model
+from lingoscope_app.cli.options import add_force, add_languages, add_model, add_track
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", type=Path, help="the recording")
     add_model(parser)
     add_languages(parser)
+    add_track(parser)
     parser.add_argument(
         "--format", choices=list(FORMATS), type=str.lower, help="by default that of -o's suffix, or json"
     )
@@ -28,16 +31,31 @@ def run(arguments: argparse.Namespace) -> int:
     format = _format(target, arguments.format)
     if target:
         check_output(target, force=arguments.force)
-    result = identify(media, model=arguments.model, languages=arguments.languages, monitor=console_monitor())
+    result = identify(
+        media,
+        model=arguments.model,
+        languages=arguments.languages,
+        track=arguments.track,
+        monitor=console_monitor(),
+    )
     clear_progress()
     if message := result.warning or (f"{media} has no speech." if not result.segments else None):
         say(message)
+    segments = result.segments if format == "json" else _one_track(result.segments, media)
     if target:
         with output(target, force=arguments.force):
-            write_segments(target, result.segments, format, duration=result.duration or 0, media=media)
+            write_segments(target, segments, format, duration=result.duration or 0, media=media)
     else:
-        print(render_segments(result.segments, format, duration=result.duration or 0, media=media), end="")
+        print(render_segments(segments, format, duration=result.duration or 0, media=media), end="")
     return 0
+
+
+def _one_track(segments: Sequence[Segment], media: Path) -> Sequence[Segment]:
+    """Only JSON can say which track a segment is on."""
+    first, *others = sorted({segment.track for segment in segments}) or [0]
+    if others:
+        say(f"{media} has speech on {len(others) + 1} tracks. This is track {first}: --track takes another.")
+    return [segment for segment in segments if segment.track == first]
 
 
 def _format(target: Path | None, named: str | None) -> str:

@@ -1,6 +1,8 @@
 """Identifying files and folders. Results are cached, so a stopped run goes on where it stopped."""
 
+import functools
 import json
+import logging
 import os
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import asdict, replace
@@ -8,10 +10,11 @@ from pathlib import Path
 
 from lingoscope import cache
 from lingoscope.analysis.pipeline import Languages, ModelChoice, analyse
+from lingoscope.analysis.tracks import over_tracks
 from lingoscope.audio.formats import audio_files
 from lingoscope.audio.source import Source
 from lingoscope.decision.result import Result
-from lingoscope.errors import AudioError
+from lingoscope.errors import AudioError, Cancelled, LingoscopeError
 from lingoscope.files import (
     PathName,
     cause,
@@ -20,7 +23,7 @@ from lingoscope.languages import choose
 from lingoscope.methods.registry import load_model
 from lingoscope.parallel import CORES, ordered_map
 from lingoscope.progress import Monitor
-from lingoscope.segments import Clip, Segment
+from lingoscope.segments import Clip
 
 
 def identify(
@@ -30,12 +33,32 @@ def identify(
     languages: Languages = None,
     start: float | None = None,
     end: float | None = None,
+    track: int | None = None,
     monitor: Monitor | None = None,
 ) -> Result:
-    """The language of one recording. Raises `LingoscopeError` if it cannot be read."""
-    return analyse(
-        recording, model=model, languages=languages, start=start, end=end, workings=False, monitor=monitor
-    ).result
+    """The language of one recording, over all its sound tracks unless a `track` is named.
+
+    Raises `LingoscopeError` if it cannot be read.
+    """
+    watcher = monitor or Monitor()
+    loaded = functools.cache(lambda: load_model(model, watcher))  # a bad file must not cost a download
+    wanted = languages if languages is None or isinstance(languages, str) else tuple(languages)
+
+    def judge(source: PathName | Source, part: Monitor) -> Result:
+        return analyse(
+            source,
+            model=loaded(),
+            languages=wanted,
+            start=start,
+            end=end,
+            track=track,
+            workings=False,
+            monitor=part,
+        ).result
+
+    if track is None and isinstance(recording, str | os.PathLike):
+        return over_tracks(os.fspath(recording), judge, watcher)
+    return judge(recording, watcher)
 
 
 def identify_many(
@@ -43,12 +66,14 @@ def identify_many(
     *,
     model: ModelChoice = "fast",
     languages: Languages = None,
+    track: int | None = None,
     use_cache: bool = True,
     monitor: Monitor | None = None,
 ) -> Generator[Result, None, None]:
     """A result for each file, each recording in a folder and each clip, in the order given.
 
-    What cannot be read gets the status `error`, and the rest goes on.
+    A file is judged over all its sound tracks unless a `track` is named, and a clip by the one track
+    that training takes. What cannot be read gets the status `error`, and the rest goes on.
     """
     watcher = monitor or Monitor()
     loaded = load_model(model, watcher)
@@ -56,28 +81,39 @@ def identify_many(
     items = list(expanded([recordings] if isinstance(recordings, str | os.PathLike) else recordings, watcher))
     halt = watcher.child(progress=len(items) == 1)
 
+    def judge(item: str | Clip) -> Result:
+        if isinstance(item, str):
+            return identify(item, model=loaded, languages=candidates, track=track, monitor=halt)
+        return analyse(
+            str(item.path),
+            model=loaded,
+            languages=candidates,
+            start=item.start,
+            end=item.end,
+            channel=item.channel,
+            track=track,
+            workings=False,
+            monitor=halt,
+        ).result
+
     def run(item: str | Clip | Result) -> Result:
         if isinstance(item, Result):
             return item
         halt.check()
         name, clip = (item, Clip(Path(item), "")) if isinstance(item, str) else (str(item.path), item)
-        asked = (candidates, clip.start, clip.end, clip.channel)
+        asked = (candidates, clip.start, clip.end, clip.channel, track, isinstance(item, Clip))
         key = cache.file_key(clip.path, "result", loaded.fingerprint, *asked) if use_cache else None
         if stored := cache.get(key):
-            return replace(_from_bytes(stored), path=name)
+            return replace(Result.from_fields(json.loads(stored)), path=name)
         try:
-            result = analyse(
-                name,
-                model=loaded,
-                languages=candidates,
-                start=clip.start,
-                end=clip.end,
-                channel=clip.channel,
-                workings=False,
-                monitor=halt,
-            ).result
+            result = judge(item)
         except AudioError as error:
             return Result(name, "error", error=str(error))
+        except (LingoscopeError, Cancelled):
+            raise
+        except Exception as error:  # decoders meet files that nobody foresaw
+            logging.getLogger(__name__).debug("Reading %s failed", name, exc_info=True)
+            return Result(name, "error", error=f"{name} could not be analysed: {error!r}.")
         cache.put(key, json.dumps(asdict(result)).encode())
         return result
 
@@ -107,8 +143,3 @@ def expanded(recordings: Iterable[PathName | Clip], monitor: Monitor) -> Iterato
                 )
             if not found and not errors:
                 yield Result(os.fspath(item), "error", error=f"{os.fspath(item)} holds no audio files.")
-
-
-def _from_bytes(stored: bytes) -> Result:
-    fields = json.loads(stored)
-    return Result(**fields | {"segments": tuple(Segment(**segment) for segment in fields["segments"])})

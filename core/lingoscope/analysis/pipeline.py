@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from lingoscope.analysis.gathering import Digest, join_pieces
+from lingoscope.analysis.tracks import on_track
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.source import Source
 from lingoscope.audio.speech import SpeechReader
@@ -47,12 +48,14 @@ def analyse(
     start: float | None = None,
     end: float | None = None,
     channel: int | None = None,
+    track: int | None = None,
     workings: bool = True,
     on_evidence: Callable[[Channel], None] | None = None,
     monitor: Monitor | None = None,
 ) -> Analysis:
-    """Analyse a recording, or a stretch of it from that stretch's own audio.
+    """Analyse one sound track, or a stretch of it from that stretch's own audio.
 
+    Unless a `track` is named, it is the first that is not silent.
     `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
     keeps no parts or tracks, and that of a long file only a row per turn, which keeps memory flat.
     """
@@ -64,7 +67,7 @@ def analyse(
         raise UsageError("Give one path, or `Samples(array, rate)`. `identify_many` takes several paths.")
     end = None if end == math.inf else end
     monitor = monitor or Monitor()
-    source = AudioFile(recording) if isinstance(recording, str | os.PathLike) else recording
+    source = AudioFile(recording, track) if isinstance(recording, str | os.PathLike) else recording
     loaded = load_model(model, monitor)
     candidates = choose(languages, loaded.labels)
     reader = SpeechReader(
@@ -90,4 +93,6 @@ def analyse(
     digested = tuple(digests.pop(index).channel() for index in sorted(digests))
     result = decide(source.name, reader.seconds_read, digested, calibration, candidates, start or 0.0)
     channels = tuple(join_pieces(pieces.pop(index)) for index in sorted(pieces)) or digested
-    return Analysis(replace(result, warning=source.warning), channels, calibration, candidates)
+    return Analysis(
+        on_track(replace(result, warning=source.warning), source), channels, calibration, candidates
+    )

@@ -67,7 +67,9 @@ class MediaFile:
         except av.FFmpegError as error:
             self._status()
             if self.path.suffix.lower() in (".raw", ".pcm"):
-                raise self.error("has no header: name its coding with .ulaw, .alaw, .sln or .sln16") from error
+                raise self.error(
+                    "has no header: name its coding with .ulaw, .alaw, .sln or .sln16"
+                ) from error
             raise self.error("is not audio in a known format, or its header is damaged") from error
         if not container.streams.audio:
             container.close()

@@ -37,7 +37,9 @@ def tracks_of(container: InputContainer) -> tuple[Track, ...]:
     for number, stream in enumerate(streams):
         fields = _fields(stream.metadata)
         handler = fields.get("handler_name", "")
-        title = fields.get("title") or fields.get("name") or ("" if _STOCK_HANDLER.search(handler) else handler)
+        title = (
+            fields.get("title") or fields.get("name") or ("" if _STOCK_HANDLER.search(handler) else handler)
+        )
         tag = fields.get("language", shared).partition(",")[0]  # broadcasts list one for each channel
         tracks.append(Track(number, title or None, None if tag.lower() in _NO_LANGUAGE else canonical(tag)))
     return tuple(tracks)

@@ -1,12 +1,29 @@
 """The answer for one recording."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from lingoscope.segments import Segment
 
 Status = Literal["ok", "unsure", "no_speech", "error"]
 _SMALLEST_WRITTEN_SCORE = 0.00005
+
+
+@dataclass(frozen=True)
+class TrackResult:
+    """One sound track, counted from 0. `tag` is the language that the container states for it."""
+
+    track: int
+    title: str | None
+    tag: str | None
+    status: Status
+    language: str | None = None
+    confidence: float | None = None
+    shares: dict[str, float] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        shares = {code: round(share, 4) for code, share in self.shares.items()}
+        return asdict(self) | {"confidence": _rounded(self.confidence, 4), "shares": shares}
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,21 @@ class Result:
     error: str | None = None
     reason: str | None = None
     warning: str | None = None
+    tracks: tuple[TrackResult, ...] = ()
+    heard_seconds: float | None = None
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "Result":
+        """From `dataclasses.asdict` of a result, also after a trip through JSON."""
+        plain: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
+        plain["segments"] = tuple(Segment(**segment) for segment in fields["segments"])
+        plain["tracks"] = tuple(TrackResult(**track) for track in fields.get("tracks", ()))
+        return cls(**plain)
+
+    @property
+    def partial(self) -> bool:
+        """Whether only stretches were heard, so that a language may have been missed."""
+        return self.heard_seconds is not None and self.heard_seconds < (self.duration or 0)
 
     def to_json(self) -> dict[str, Any]:
         """The record of `identify --format jsonl`: rounded, and without scores that round to nothing."""
@@ -41,6 +73,7 @@ class Result:
                 {
                     "start": round(segment.start, 3),
                     "end": round(segment.end, 3),
+                    "track": segment.track,
                     "channel": segment.channel,
                     "language": segment.language,
                     "confidence": _rounded(segment.confidence, 4),
@@ -50,6 +83,8 @@ class Result:
             "error": self.error,
             "reason": self.reason,
             "warning": self.warning,
+            "tracks": [track.to_json() for track in self.tracks],
+            "heard_seconds": _rounded(self.heard_seconds, 3),
         }
 
 

@@ -42,7 +42,7 @@ def test_folder_goes_on_past_a_bad_file(archive, capsys):
     assert "b.wav is not audio" in found[1]["error"]
     assert found[0]["duration"] == 5
     assert found[0]["shares"] == {"fr": 1}
-    assert set(found[0]["segments"][0]) == {"start", "end", "channel", "language", "confidence"}
+    assert set(found[0]["segments"][0]) == {"start", "end", "track", "channel", "language", "confidence"}
 
 
 def test_candidates_are_limited_and_an_outsider_is_unsure(samples, capsys):
@@ -85,7 +85,7 @@ def test_stopped_run_goes_on_where_it_stopped(archive, monkeypatch, capsys):
     )
     main(["identify", str(archive), "--format", "jsonl"])
     assert records(capsys)[0] == first
-    assert sorted(os.path.basename(path) for path in analysed) == ["b.wav", "c.WAV", "d.wav"]  # noqa: PTH119
+    assert sorted(file.path.name for file in analysed) == ["c.WAV", "d.wav"]
 
 
 def test_result_does_not_depend_on_the_batch(archive, capsys):

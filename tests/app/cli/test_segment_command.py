@@ -4,7 +4,7 @@ import pytest
 
 from lingoscope.annotations.formats import read_tiers
 from lingoscope_app.cli.main import main
-from tests.sounds import save, silence, speech
+from tests.sounds import film, save, silence, speech
 
 
 @pytest.fixture
@@ -69,3 +69,14 @@ def test_name_that_is_not_utf8_gives_valid_json(call):
     odd = call.rename(call.with_name("caf\udce9.wav"))
     assert main(["segment", str(odd), "-o", str(call.with_suffix(".json"))]) == 0
     assert json.loads(call.with_suffix(".json").read_text(encoding="utf-8"))["path"] == str(odd)
+
+
+def test_label_file_holds_one_track_and_json_all(tmp_path, capsys):
+    path = str(film(tmp_path / "a.mkv", speech("french", 4), speech("russian", 4)))
+    for options, language in (([], "fr"), (["--track", "1"], "ru")):
+        assert main(["segment", path, "--format", "audacity", *options]) == 0
+        printed = capsys.readouterr()
+        assert [line.split("\t")[2] for line in printed.out.splitlines()] == [language]
+        assert ("--track takes another" in printed.err) == (not options)
+    main(["segment", path])
+    assert {row["track"] for row in json.loads(capsys.readouterr().out)["segments"]} == {0, 1}

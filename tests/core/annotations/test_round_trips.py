@@ -134,7 +134,7 @@ def test_line_formats_are_what_other_tools_expect():
     (subtitle,) = srt.parse(rendered("srt"))
     assert (subtitle.end.total_seconds(), subtitle.content) == (9.9, "English [en]")
     assert json.loads(rendered("json"))["segments"] == [
-        {"start": 0.4, "end": 9.9, "language": "en", "channel": None, "confidence": 0.93}
+        {"start": 0.4, "end": 9.9, "language": "en", "channel": None, "confidence": 0.93, "track": 0}
     ]
 
 

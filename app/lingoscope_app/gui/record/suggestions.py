@@ -12,6 +12,7 @@ from lingoscope.languages import match
 from lingoscope.progress import Monitor
 from lingoscope.project.editing import LabelEditor
 from lingoscope.project.records import Label, Recording
+from lingoscope.segments import Clip
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.project.recordings import named
 from lingoscope_app.gui.record.label_lane import language_text
@@ -101,7 +102,7 @@ class Suggestions(QWidget):
                 raise UsageError("That model knows none of the digits' languages.")
             count, problems = 0, []
             results = identify_many(
-                [r.path for r in recordings], model=model, languages=languages, monitor=monitor
+                [Clip(r.path, "") for r in recordings], model=model, languages=languages, monitor=monitor
             )
             for recording, result in zip(recordings, results, strict=True):
                 if result.error:

@@ -160,11 +160,11 @@ def test_rows_join_the_project_with_suggestions_and_no_labels(archive, window, f
 def test_a_stopped_run_goes_on_where_it_stopped(restart, make_window, folder, settle, qtbot, monkeypatch):
     analyse, heard, gate = batch.analyse, [], threading.Event()
 
-    def held_at_the_calls(name, **options):
-        while Path(name).name.startswith(("call", "quiet")) and not gate.wait(0.01):
+    def held_at_the_calls(file, **options):
+        while file.path.name.startswith(("call", "quiet")) and not gate.wait(0.01):
             options["monitor"].check()
-        analysis = analyse(name, **options)
-        heard.append(name)
+        analysis = analyse(file, **options)
+        heard.append(file.name)
         return analysis
 
     monkeypatch.setattr(batch, "analyse", held_at_the_calls)
