@@ -14,6 +14,7 @@ import hashlib
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -65,7 +66,9 @@ def main(words: list[str]) -> int:
         return fetched or subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *words[1:]], cwd=ROOT)
     command = [str(PYTHON), "-m", "lingoscope_app", *words]
     if os.name == "nt":
-        return subprocess.call(command)
+        child = subprocess.Popen(command)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child too, which tidies up
+        return child.wait()
     return os.execv(PYTHON, command)
 
 

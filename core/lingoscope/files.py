@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import stat
-import tempfile
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -125,8 +125,12 @@ def check_writable(path: Path) -> None:
         if path.is_dir():
             raise UsageError(f"{path} is a folder: give the name of a file.")
         _refuse_read_only(path)
+        if path.is_file():
+            path.open("rb+").close()  # on Windows, a spreadsheet locks the file that it shows
         if path.is_file() or not path.exists():
-            tempfile.TemporaryFile(dir=real_path(path).parent).close()
+            # Not `tempfile`, which on Windows tries names without end in a folder that it may not write to.
+            (probe := draft_beside(real_path(path))).touch()
+            probe.unlink()
     except OSError as error:
         raise LingoscopeError(f"{path} cannot be written: {cause(error)}.") from error
 
@@ -174,4 +178,6 @@ def safe_name(text: str) -> str:
 def cause(error: OSError) -> str:
     """The system's reason, fit for the middle of a sentence."""
     reason = error.strerror or str(error)
+    if isinstance(error, PermissionError) and sys.platform == "win32":
+        return "it is open in another program, or you may not use it"
     return reason[:1].lower() + reason[1:]

@@ -11,8 +11,6 @@ from pathlib import Path
 from lingoscope.progress import Monitor
 from lingoscope.tables import printable
 
-_ERASE_LINE = "\r\x1b[K"
-
 
 def prepare_streams() -> None:
     """Results are UTF-8 in any locale. A stream that was closed before the start swallows what it gets."""
@@ -25,7 +23,25 @@ def prepare_streams() -> None:
 
 def clear_progress() -> None:
     if sys.stderr.isatty():
-        print(_ERASE_LINE, end="", file=sys.stderr, flush=True)
+        _rewrite_line("")
+
+
+def _rewrite_line(text: str) -> None:
+    """With spaces, since Windows' older console prints escape codes as they are."""
+    width = shutil.get_terminal_size().columns - 1
+    print(f"\r{' ' * width}\r{text[:width]}", end="", file=sys.stderr, flush=True)
+
+
+def ask(question: str) -> bool | None:
+    """Yes or no, or None where nobody is there to answer."""
+    while sys.stdin.isatty() and sys.stderr.isatty():
+        clear_progress()
+        print(f"{printable(question)} [yes/no] ", end="", file=sys.stderr, flush=True)
+        if not (answer := sys.stdin.readline()):
+            break
+        if (word := answer.strip().lower()) in ("y", "yes", "n", "no"):
+            return word[0] == "y"
+    return None
 
 
 def say(message: str) -> None:
@@ -46,12 +62,7 @@ def console_monitor() -> Monitor:
         shown = time.monotonic()
         line = f"{printable(stage)} {fraction:.0%}"
         if on_terminal:
-            print(
-                _ERASE_LINE + line[: shutil.get_terminal_size().columns - 1],
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            _rewrite_line(line)
         else:
             say(line)
 

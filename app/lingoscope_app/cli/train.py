@@ -11,9 +11,10 @@ from lingoscope.methods.registry import METHODS
 from lingoscope.outputs import check_output, check_suffix, output
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
-from lingoscope_app.cli.console import clear_progress, console_monitor, say
+from lingoscope_app.cli.console import ask, clear_progress, console_monitor, say
 
 if TYPE_CHECKING:
+    from lingoscope.corpus.corpus import Corpus
     from lingoscope.training.audit import Audit
 
 
@@ -47,6 +48,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="METHOD",
         help="list a method's settings and presets, and exit",
     )
+    parser.add_argument(
+        "--new-label",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="a label of your own that is no slip",
+    )
     parser.add_argument("--check", action="store_true", help="describe and check the corpus; train nothing")
 
 
@@ -68,6 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
         check_output(arguments.output, force=arguments.force)
     monitor = console_monitor()
     corpus = open_corpus(arguments.corpus, monitor)
+    if arguments.target == "language":
+        corpus = _respelled(corpus, arguments)
     clips = select(corpus.clips, split=arguments.split, languages=arguments.languages)
     report = audit(clips, target=arguments.target, others=corpus.clips, monitor=monitor)
     for finding in report.findings:
@@ -103,6 +113,29 @@ def run(arguments: argparse.Namespace) -> int:
     ):
         print(printable(line))
     return int(model.info.details["data"]["unreadable"] > 0)
+
+
+def _respelled(corpus: "Corpus", arguments: argparse.Namespace) -> "Corpus":
+    """Ask about labels such as "Spansh", before a model takes them for languages of their own."""
+    from lingoscope.corpus.respelling import near_misses, question, respelled
+    from lingoscope.languages import canonical, choose
+
+    if corpus.layout == "project":  # its labels were asked about when they were typed
+        return corpus
+    labels = set(choose(arguments.languages, corpus.languages)) - set(map(canonical, arguments.new_label))
+    spellings = {}
+    for label, meant in near_misses(sorted(labels)).items():
+        if arguments.check:
+            say(f"Warning: {question(label, meant)}")
+        elif (agreed := ask(question(label, meant))) is None:
+            raise UsageError(f'{question(label, meant)} Correct it, or keep it with --new-label "{label}".')
+        elif agreed:
+            spellings[label] = meant
+    if spellings and arguments.languages:
+        arguments.languages = [
+            spellings.get(label, label) for label in choose(arguments.languages, corpus.languages)
+        ]
+    return respelled(corpus, spellings)
 
 
 def _assignment(text: str) -> tuple[str, str]:

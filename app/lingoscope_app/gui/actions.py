@@ -152,6 +152,8 @@ def _made(row: Action, owner: QWidget) -> QAction:
         for key in (row.keys if isinstance(row.keys, tuple) else (row.keys,))
         for sequence in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
     ]
+    if QKeySequence("Del") in sequences:
+        sequences.append(QKeySequence("Backspace"))  # what the key marked "delete" sends on a Mac
     action.setShortcuts(list({sequence.toString(): sequence for sequence in sequences}.values()))
     action.setToolTip(plain_text(action) + (f"  ({key_text(action)})" if sequences else ""))
     if row.icon:

@@ -28,7 +28,8 @@ class _OpenRequests(QObject):
 
 
 def run_window(paths: Sequence[Path]) -> int:
-    application = QApplication(["lingoscope"])
+    # macOS also sends every argument as a file to open, the launcher too, unless Qt finds it in this list.
+    application = QApplication(["lingoscope", *(sys.orig_argv if sys.platform == "darwin" else [])])
     application.setApplicationName("Lingoscope")
     application.setDesktopFileName("lingoscope")
     window = MainWindow("identify" if paths else None)

@@ -62,13 +62,14 @@ def _copied(source: Path, target: Path, monitor: Monitor) -> bool:
     try:
         with draft.open("xb") as copy:
             copy.writelines(chunks(source, monitor.quiet()))
-        with suppress(OSError):  # some disks keep no times or modes
-            shutil.copystat(source, draft)
         try:
             target.touch(exist_ok=False)  # claims the name against other processes
         except FileExistsError:
             return False
         draft.replace(target)
+        # Only now, as a locked or read-only draft could not be renamed or removed on macOS and Windows.
+        with suppress(OSError):  # some disks keep no times or modes
+            shutil.copystat(source, target)
         return True
     finally:
         draft.unlink(missing_ok=True)

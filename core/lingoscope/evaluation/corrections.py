@@ -34,7 +34,7 @@ class Corrections:
         self._labels = {key[-1] for key in self._languages}
 
     def language_of(self, clip: Clip, given: str) -> str:
-        return self._languages.get(_key(clip, given), given) if given in self._labels else given
+        return self._languages.get(_key(clip, given), given) if canonical(given) in self._labels else given
 
     def applied(self, corpus: Corpus) -> Corpus:
         """The same clips in the same order, with their corrected labels."""
@@ -97,8 +97,10 @@ def _place(clip: Clip, path: Path | str) -> Place:
 
 
 def _key(clip: Clip, given: str) -> tuple[object, ...]:
-    return *_place(clip, os.path.realpath(clip.path)), given
+    return *_place(clip, os.path.realpath(clip.path)), canonical(given)
 
 
 def _stored(project: Project) -> dict[tuple[object, ...], str]:
-    return {tuple(key): new for *key, new in project.setting(_SETTING, [])}
+    return {
+        (*place, canonical(given)): canonical(new) for *place, given, new in project.setting(_SETTING, [])
+    }

@@ -8,6 +8,7 @@ from typing import Any
 from lingoscope.corpus.corpus import select
 from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import ModelError, UsageError
+from lingoscope.languages import canonical
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import MAX_LABELS, ModelInfo
 from lingoscope.methods.registry import BUILT_IN, load_model, method_class
@@ -60,7 +61,11 @@ def train(
     found = survey(clips, watcher.part(0, _CHECKING_SHARE))
     for problem in dict.fromkeys(found.unreadable.values()):
         watcher.warn(f"Skipped: {problem}")
-    data = TrainingSet(labels, _examples(found, labels, target))
+    examples = _examples(found, labels, target)
+    if base and target == "language":  # it may hold a language under a name, from before its code was known
+        stored = {canonical(label): label for label in base.labels}
+        labels = tuple(label if label in base.labels else stored.get(label, label) for label in labels)
+    data = TrainingSet(labels, examples)
     info = ModelInfo(method, labels, chosen_settings, target=target, seed=seed)
     fitting = watcher.part(_CHECKING_SHARE, 1)
     with single_threaded_blas():

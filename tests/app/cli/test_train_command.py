@@ -1,3 +1,7 @@
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 
 from lingoscope.methods.model_file import read_info
@@ -60,3 +64,17 @@ def test_settings_are_listed(capsys):
         main(["train", "--settings", "hmm"])
     printed = capsys.readouterr().out
     assert "  states=" in printed and "  paper: " in printed
+
+
+def test_a_misspelt_language_is_asked_about(corpus, capsys, monkeypatch):
+    rows = corpus / "rows.csv"
+    rows.write_text(rows.read_text().replace(",fr,", ",Frensh,"))
+    words = ["train", str(rows), *QUICK, "-o", "m"]
+    assert main(words) == 2
+    assert "Did you mean French?" in capsys.readouterr().err
+    assert main([*words, "--new-label", "Frensh"]) == 0
+    assert "frensh" in read_info(Path("m")).labels
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, readline=lambda: "Yes\n"))
+    assert main(words) == 0
+    assert "fr" in read_info(Path("m")).labels

@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from lingoscope_app.gui.settings import user_settings
 from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.languages import language_completer
+from lingoscope_app.gui.widgets.new_label import checked_label
 
 FILTERS = "Workbook (*.xlsx);;CSV (*.csv)"
 
@@ -31,3 +33,27 @@ def test_no_file_is_replaced_unasked(qapp, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a"), "CSV (*.csv)"))
     monkeypatch.setattr(dialogs, "confirm", lambda *_: False)
     assert dialogs.choose_save_path(None, "Export", "a.csv", FILTERS) is None
+
+
+@pytest.mark.parametrize(
+    ("clicked", "label"), [("Use Spanish", "es"), ("Keep “Spansh”", "spansh"), ("Cancel", None)]
+)
+def test_a_near_miss_asks_before_it_becomes_a_label(qapp, monkeypatch, clicked, label):
+    def answer(box):
+        assert "Did you mean Spanish?" in box.text()
+        next(button for button in box.buttons() if button.text().replace("&", "") == clicked).click()
+
+    monkeypatch.setattr(QMessageBox, "exec", answer)
+    assert checked_label(None, "Spansh") == label
+    assert checked_label(None, "Spansh", ["spansh"]) == "spansh"
+
+
+def test_rare_languages_are_completed_after_common_ones(qtbot):
+    qtbot.addWidget(field := QLineEdit())
+    field.setCompleter(completer := language_completer(field))
+    qtbot.keyClicks(field, "en")
+    assert completer.currentCompletion() == "English"
+    field.clear()
+    qtbot.keyClicks(field, "adyg")
+    assert completer.currentCompletion() == "Adyghe"
+    completer.popup().hide()

@@ -10,7 +10,7 @@ from lingoscope.evaluation.cross_validation import cached_model
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.records import Outcome
 from lingoscope.files import safe_name
-from lingoscope.languages import canonical, display_name
+from lingoscope.languages import display_name
 from lingoscope.methods.model_file import SUFFIX, read_info
 from lingoscope.methods.registry import BUILT_IN, model_path
 from lingoscope.progress import Monitor
@@ -18,6 +18,7 @@ from lingoscope.wording import counted
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.widgets.basics import reword
+from lingoscope_app.gui.widgets.new_label import checked_label
 
 _Changes = list[tuple[Outcome, str]]
 
@@ -85,13 +86,15 @@ class ClipCommands(QObject):
     def _follow_player(self) -> None:
         reword(self._panel.play_button, *(("Stop", "stop") if self._playing else ("Play", "play")))
 
-    def _correct(self, language: str) -> None:
-        outcomes = [
-            outcome for outcome in self._panel.outcomes() if outcome.clip.language != canonical(language)
-        ]
-        if not outcomes or not self._panel.selection:
+    def _correct(self, typed: str) -> None:
+        if not self._panel.selection:
             return
         evaluation = self._panel.selection.evaluation
+        if (language := checked_label(self._panel, typed, evaluation.labels)) is None:
+            return
+        outcomes = [outcome for outcome in self._panel.outcomes() if outcome.clip.language != language]
+        if not outcomes:
+            return
         what = outcomes[0].clip.path.name if len(outcomes) == 1 else counted(len(outcomes), "clip")
         where = (
             ""
@@ -102,7 +105,7 @@ class ClipCommands(QObject):
         def done() -> None:
             self.history.append((evaluation, [(outcome, outcome.clip.language) for outcome in outcomes]))
             self._context.notify(
-                f"Labelled {what} as {display_name(canonical(language))}.{where}", offer=("Undo", self.undo)
+                f"Labelled {what} as {display_name(language)}.{where}", offer=("Undo", self.undo)
             )
 
         self._save(evaluation, [(outcome, language) for outcome in outcomes], done)

@@ -63,7 +63,7 @@ class FileList(QListWidget):
         self._describe()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Delete and (item := self.currentItem()):
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and (item := self.currentItem()):
             self.set_recent([path for path in self.recent if str(path) != item.data(_PATH)])
         else:
             super().keyPressEvent(event)

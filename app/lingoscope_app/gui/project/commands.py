@@ -45,7 +45,7 @@ class ProjectButton(QPushButton):
         row = partial(Action, menu="File", section="project")
         rows = [
             row("new_project", text="New project…", run=self._new, keys="Ctrl+Shift+N"),
-            row("open_project", text="Open project…", run=self._choose, keys="Ctrl+Alt+O"),
+            row("open_project", text="Open project…", run=self._choose, keys="Ctrl+Shift+P"),
             row("default_project", menu="File/Recent projects", text="Default project", run=self._default),
             row("speakers", text="Speakers…", run=self._speakers),
             row("trash", text="Trash…", run=self._trash),

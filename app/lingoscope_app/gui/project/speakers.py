@@ -17,6 +17,7 @@ from lingoscope_app.gui.widgets.forms import FormDialog, Sheet
 from lingoscope_app.gui.widgets.items import (
     boxed_table,
 )
+from lingoscope_app.gui.widgets.new_label import checked_labels
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -108,6 +109,7 @@ class SpeakerDialog(FormDialog):
         project, old = self._context.project, self._speaker
         shown = {display_name(code): code for code in old.native_languages}
         typed = [name.strip() for name in re.split("[,;،、，]", self.languages.text())]
+        shown |= checked_labels(self, [name for name in typed if name not in shown])
         with project.transaction():
             speaker = replace(
                 old if old.id else project.speakers.add(self.name.text()),

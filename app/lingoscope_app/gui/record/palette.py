@@ -15,6 +15,7 @@ from lingoscope_app.gui.theme import font, mixed, theme
 from lingoscope_app.gui.widgets.basics import button, literal, row, tooltip
 from lingoscope_app.gui.widgets.forms import FormDialog
 from lingoscope_app.gui.widgets.languages import language_completer
+from lingoscope_app.gui.widgets.new_label import checked_labels
 
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
@@ -153,6 +154,9 @@ class PaletteDialog(FormDialog):
 
     def apply(self) -> None:
         typed = [field.text() for field in self.fields if field.text().strip()]
+        new = checked_labels(
+            self, [name for name in typed if name not in self._codes], self._palette.languages
+        )
         self._palette.save(
-            list(dict.fromkeys(self._codes.get(name) or language_code(name) for name in typed))
+            list(dict.fromkeys(self._codes.get(name) or language_code(new[name]) for name in typed))
         )

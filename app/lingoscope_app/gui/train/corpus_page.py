@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from lingoscope.corpus.corpus import EVERY_SPLIT
+from lingoscope.corpus.respelling import respelled
+from lingoscope.errors import Cancelled
 from lingoscope.training.description import amount_text
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
@@ -17,6 +19,7 @@ from lingoscope_app.gui.train.queue import Run, RunQueue
 from lingoscope_app.gui.train.runs import RunsView
 from lingoscope_app.gui.train.source import CorpusBar
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, enable, reword, row
+from lingoscope_app.gui.widgets.new_label import checked_labels
 from lingoscope_app.gui.widgets.panels import EmptyState, Frame, JobProgress
 
 _NOTHING_YET = (
@@ -75,12 +78,20 @@ class CorpusPage(QWidget):
         """Queue a run for each ticked method."""
         chosen = self.bar.selection
         assert chosen
+        corpus, labels = chosen.corpus, chosen.labels
+        if chosen.target == "language" and corpus.layout != "project":
+            try:
+                meant = checked_labels(self, labels)
+            except Cancelled:
+                return
+            corpus = respelled(corpus, {label: new for label, new in meant.items() if new != label})
+            labels = tuple(sorted(set(meant.values())))
         common = {"split": EVERY_SPLIT, "target": chosen.target, "seed": self.methods.seed.value()}
         runs = []
         for method in self.methods.ticked:
             words = (method.method, method.variant, chosen.target if chosen.target != "language" else "")
             name = f"{' '.join(filter(None, words))} ({chosen.corpus.name})"
-            runs.append(Run(name, chosen.corpus, chosen.labels, method.options() | common))
+            runs.append(Run(name, corpus, labels, method.options() | common))
         for run in runs:
             self._queue.add_when_installed(run)
 

@@ -20,6 +20,7 @@ from lingoscope_app.gui.train.runs import RunRow, outcome_text
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import Item, button, centred, column, label, row, set_role
 from lingoscope_app.gui.widgets.languages import language_completer
+from lingoscope_app.gui.widgets.new_label import checked_label
 from lingoscope_app.gui.widgets.panels import Card
 
 if TYPE_CHECKING:
@@ -71,6 +72,13 @@ class TeachPage(QWidget):
 
     def teach(self) -> None:
         assert self.lesson
+        base = self._catalog.find(self.base.currentData())
+        in_use = base.info.labels if base and base.info else ()
+        if (meant := checked_label(self, self.name.text(), in_use)) is None:
+            return
+        if meant != self.language:  # show which recordings count now, before teaching
+            self.name.setText(display_name(meant))
+            return
         name = f"{self.base.currentText()} + {display_name(self.language)}"
         options = {"method": "neural", "extend": self.base.currentData(), "split": EVERY_SPLIT}
         self.run = Run(name, self.lesson.corpus, (self.language,), options)

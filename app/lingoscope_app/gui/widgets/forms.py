@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from lingoscope.errors import LingoscopeError
+from lingoscope.errors import Cancelled, LingoscopeError
 from lingoscope_app.gui.widgets.basics import column, label
 from lingoscope_app.gui.widgets.panels import Banner
 
@@ -43,6 +43,8 @@ class FormDialog(Sheet):
     def accept(self) -> None:
         try:
             self.apply()
+        except Cancelled:
+            return
         except LingoscopeError as error:
             self.problem.say(str(error), "danger")
         else:

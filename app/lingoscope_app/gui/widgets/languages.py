@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCompleter,
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from lingoscope.errors import UsageError
-from lingoscope.languages import canonical, choose, display_name, known_languages, match
+from lingoscope.languages import all_languages, canonical, choose, display_name, known_languages, match
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
 
@@ -184,6 +184,21 @@ class LanguageChooser(QPushButton):
 
 
 def language_completer(field: QWidget) -> QCompleter:
-    completer = QCompleter(sorted(known_languages().values()), field)
+    """Offers all of ISO 639-3, which is loaded at the first letter so that start-up does not wait for it."""
+    completer = _LanguageCompleter(field)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     return completer
+
+
+class _LanguageCompleter(QCompleter):
+    def __init__(self, field: QWidget) -> None:
+        super().__init__(field)
+        self._names, self._filled = QStringListModel(sorted(known_languages().values()), self), False
+        self.setModel(self._names)
+
+    def splitPath(self, path: str) -> list[str]:
+        if path and not self._filled:
+            self._filled = True
+            common = self._names.stringList()
+            self._names.setStringList([*common, *sorted(set(all_languages().values()) - set(common))])
+        return [path]

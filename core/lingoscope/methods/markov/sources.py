@@ -9,11 +9,15 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
-from hmmlearn import _hmmc
 
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.features.mel_cepstra import COEFFICIENTS
 from lingoscope.methods.markov.gaussians import Gaussians, terms
+
+try:
+    from hmmlearn import _hmmc
+except ImportError:
+    from lingoscope.methods.markov import recursions as _hmmc
 
 # Densities further below a frame's best than this count as this. It rules out underflow, and the
 # subnormal numbers that slow a matrix product a hundredfold.

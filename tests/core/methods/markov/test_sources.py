@@ -32,6 +32,7 @@ def trained(frames, shape, iterations=3, seed=0, on_iteration=None):
 
 @pytest.mark.parametrize("full", [True, False])
 def test_log_likelihoods_and_paths_are_hmmlearns(frames, full):
+    pytest.importorskip("hmmlearn")
     sources = [trained(frames, Shape(10, full, True), seed=seed) for seed in (0, 1)]
     heard = frames_of("french", "russian")
     assert len(heard) > BLOCK_FRAMES
@@ -42,6 +43,7 @@ def test_log_likelihoods_and_paths_are_hmmlearns(frames, full):
 
 @pytest.mark.parametrize("full", [True, False])
 def test_a_round_of_baum_welch_is_hmmlearns(frames, full):
+    pytest.importorskip("hmmlearn")
     start = fitting.clustered([frames], Shape(4, full, True), 0)
     ours, stock = fitting.fitted(start, [frames], 1, Monitor()), stock_hmm(start).fit(frames)
     # Ours counts one frame of the start besides, and raises the variances a little.
