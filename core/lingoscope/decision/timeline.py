@@ -112,12 +112,20 @@ def best_path(scores: Floats, costs: Floats, entry_costs: Floats | float = 0.0) 
 
 
 def turn_stretches(turns: list[Turn], speech: SpeechMap) -> list[tuple[Turn, float, float]]:
-    """Turns with start and end in the recording's time. They break at long pauses, and meet in short ones."""
+    """Turns with start and end in the recording's time."""
     bounds = np.round(np.array([turn.start for turn in turns]) / FRAME_SECONDS).astype(int)
+    return [(turns[n], start, end) for n, start, end in stretches(bounds, speech)]
+
+
+def stretches(bounds: Ints, speech: SpeechMap) -> list[tuple[int, float, float]]:
+    """Speech cut before the frames `bounds`: each piece's number, and start and end in the recording's time.
+
+    Pieces break at long pauses, and meet in short ones.
+    """
     pauses = np.flatnonzero(np.diff(speech.frames) * FRAME_SECONDS > _LONGEST_PAUSE_IN_SEGMENT) + 1
     cuts = np.unique(np.r_[bounds, pauses, len(speech.frames)])
     starts, ends = speech.file_starts(cuts[:-1] * FRAME_SECONDS), speech.file_ends(cuts[1:] * FRAME_SECONDS)
     meeting = np.flatnonzero(~np.isin(cuts[1:-1], pauses))
     ends[meeting] = starts[meeting + 1] = (ends[meeting] + starts[meeting + 1]) / 2
     owners = np.searchsorted(bounds, cuts[:-1], side="right") - 1
-    return [(turns[n], float(start), float(end)) for n, start, end in zip(owners, starts, ends, strict=True)]
+    return [(int(n), float(start), float(end)) for n, start, end in zip(owners, starts, ends, strict=True)]

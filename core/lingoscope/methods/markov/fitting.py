@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lingoscope.arrays import Floats
+from lingoscope.k_means import k_means
 from lingoscope.methods.markov.gaussians import Gaussians, terms
 from lingoscope.methods.markov.sources import BLOCK_FRAMES, Counts, Shape, Source
 from lingoscope.progress import Monitor
@@ -26,11 +27,7 @@ def clustered(sequences: Sequence[Floats], shape: Shape, seed: int) -> Source:
     states, full, hmm = shape
     frames, random = np.concatenate(sequences), np.random.default_rng(seed)
     sample = frames[random.integers(len(frames), size=states * _CLUSTERED_FRAMES_PER_STATE)]
-    centres = sample[:states]
-    for _ in range(_CLUSTERING_ROUNDS):
-        nearest = (sample @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
-        members = (nearest == np.arange(states)[:, None]) + np.float32(1 / len(sample))
-        centres = members @ sample / members.sum(axis=1, keepdims=True)
+    _, members = k_means(sample, sample[:states], _CLUSTERING_ROUNDS)
     sums = (members @ terms(sample, full=full).T).astype(float)
     shares = sums[:, 0] / sums[:, 0].sum()
     source = Source(Gaussians.estimate(sums, frames.shape[1], full=full), shares)
