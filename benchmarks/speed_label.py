@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -21,6 +21,7 @@ from lingoscope.project.importing import import_labels
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
 from lingoscope_app.gui.window import MainWindow
+from tests.plots import point
 
 SEGMENTS = 5000
 _BULK = "accept all of about 1,000 suggestions"
@@ -67,9 +68,9 @@ def _filled(folder: Path, recording: Path, count: int) -> Project:
 def _edits(window: MainWindow, rounds: int) -> Iterator[Figure]:
     """From the key or the mouse's release until the edit is on disk and the window is painted again."""
     page = window.workspaces["record"].editor
-    session, axis, canvas = page.session, page.stack.axis, page.lane.canvas
+    session, axis, viewport = page.session, page.stack.axis, page.lane.plot.viewport()
     run_until(lambda: session.pauses and window.context.jobs.idle and window.isActiveWindow())
-    canvas.setFocus()
+    viewport.setFocus()
     session.play_on_step = False
     step = axis.duration / SEGMENTS
     wall: dict[str, list[float]] = {}
@@ -98,13 +99,13 @@ def _edits(window: MainWindow, rounds: int) -> Iterator[Figure]:
                 axis.seek(middle + 1.5 * step)
             elif name == "merge":
                 session.step(-1)
-            timed(name, partial(QTest.keySequence, canvas, QKeySequence(key)))
+            timed(name, partial(QTest.keySequence, viewport, QKeySequence(key)))
         session.snapping = True
         axis.show(middle + 10 * step, middle + 30 * step)
-        held, let_go = (QPoint(round(canvas.view.x(middle + n * step)), 30) for n in (20, 20.5))
-        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, pos=held)
-        QTest.mouseMove(canvas, let_go)
-        timed("drag a boundary", partial(QTest.mouseRelease, canvas, Qt.MouseButton.LeftButton, pos=let_go))
+        held, let_go = (point(page.lane, middle + n * step) for n in (20, 20.5))
+        QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=held)
+        QTest.mouseMove(viewport, let_go)
+        timed("drag a boundary", partial(QTest.mouseRelease, viewport, Qt.MouseButton.LeftButton, pos=let_go))
     axis.fit()
     timed(_BULK, window.context.actions["accept_all"].trigger)
     bulk, _ = wall.pop(_BULK)[0], own.pop()

@@ -20,7 +20,7 @@ def run(bench):
 
     hour, longest = (300, 900) if bench.quick else (3600, 36000)
     starts = [_case("start", bench.long_recording(10)) for _ in range(1 if bench.quick else 5)]
-    for name, limit in (("window on screen", 1.5), ("verdict after opening a 10 s file", 1)):
+    for name, limit in (("window on screen", 0.8), ("verdict after opening a 10 s file", 1)):
         yield Figure(name, statistics.median(start[name] for start in starts), "s", at_most=limit)
 
     plain = bench.long_recording(hour)
@@ -29,12 +29,12 @@ def run(bench):
         soundfile.write(packed, *soundfile.read(plain, dtype="int16"))
     for path in (plain, packed):
         found, what = _case("picture", path), f"{hour} s of {path.suffix[1:].upper()}"
-        yield Figure(f"first picture of {what}", found["first"], "s", at_most=1)
+        yield Figure(f"first picture of {what}", found["first"], "s", at_most=0.5)
         yield Figure(f"whole picture of {what}", found["whole"], "s")
         yield Figure(f"sharp again after a zoom in {what}, slowest", found["zoom"], "s")
     for scale in ("1", "2"):
         for name, rate in _case("frames", plain, scale).items():
-            yield Figure(f"{name}, all lanes, scale factor {scale}", rate, "frames/s", at_least=30)
+            yield Figure(f"{name}, all lanes, scale factor {scale}", rate, "frames/s", at_least=45)
     for seconds in (10, 60, hour):
         yield Figure(
             f"spectrogram of {seconds} s, against Praat", _against_praat(plain, seconds), "times as fast"
@@ -112,7 +112,7 @@ class _Session:
         return lambda: time.perf_counter() - started
 
     def sharp(self):
-        return all(lane.tiles.sharp and not lane.canvas.stale for lane in self.sound_lanes)
+        return all(lane.tiles.sharp and not lane.plot.stale for lane in self.sound_lanes)
 
     def start(self):
         elapsed = self.open()
@@ -163,10 +163,22 @@ class _Session:
 
     def _rate(self, move, count=150):
         """Each frame is painted before the next move, with tiles being computed meanwhile."""
+        from PySide6.QtCore import QEvent, QObject
+
+        class Watcher(QObject):
+            painted = False
+
+            def eventFilter(self, watched, event):
+                self.painted |= event.type() == QEvent.Type.Paint
+                return False
+
+        watcher, plots = Watcher(), [lane.plot for lane in self.view.stack.shown]
+        plots[-1].viewport().installEventFilter(watcher)
         started = time.perf_counter()
         for frame in range(count):
             move(frame)
-            while any(lane.canvas.stale and lane.isVisible() for lane in self.view.stack.lanes):
+            watcher.painted = False
+            while not watcher.painted or any(plot.stale for plot in plots):
                 self.application.processEvents()
         return count / (time.perf_counter() - started)
 

@@ -2,7 +2,7 @@
 
 from benchmarks.harness import THE_TEN
 from lingoscope.training.train import train
-from lingoscope_app.gui.workings.states import StatesView
+from lingoscope_app.gui.diagnostics.states import StatesView
 
 
 def shoot(studio):

@@ -12,7 +12,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-_CALLED_BY_QT = re.compile(r"\w+(Event|Hint|Count|Data|etchMore)|event|eventFilter|data|paint|sort|showPopup")
+_CALLED_BY_QT = re.compile(
+    r"\w+(Event|Hint|Count|Data|etchMore|Rect)|event|eventFilter|data|paint|sort|showPopup"
+)
 
 
 def guard_overrides() -> None:

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 
-from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.stack import FileStack
 
 
-def place_in(stack: LaneStack) -> list[float]:
+def place_in(stack: FileStack) -> list[float]:
     axis = stack.axis
     return [axis.start, axis.end, axis.cursor, *(axis.selection or (0.0, 0.0))]
 
 
-def return_to(place: Sequence[float], stack: LaneStack, still_wanted: Callable[[], bool]) -> None:
+def return_to(place: Sequence[float], stack: FileStack, still_wanted: Callable[[], bool]) -> None:
     """Once the stack has opened its next recording, unless that is no longer the wanted one."""
     start, end, cursor, selection_start, selection_end = place
 

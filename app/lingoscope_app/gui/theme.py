@@ -1,18 +1,30 @@
 """Colours, type and icons, in light and dark."""
 
 import weakref
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import (
+    QAction,
+    QBrush,
+    QColor,
+    QFont,
+    QFontDatabase,
+    QIcon,
+    QLinearGradient,
+    QPainter,
+    QPalette,
+    QPixmap,
+)
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication
 from shiboken6 import isValid
 
+from lingoscope.languages import UNDETERMINED
+from lingoscope_app.gui.language_colors import LanguageColors
 from lingoscope_resources import RESOURCES
 
 MODES = ("system", "light", "dark")
@@ -37,28 +49,16 @@ class Colors:
     warning: QColor
     success: QColor
 
+    @property
+    def unlabelled(self) -> QColor:
+        """For sound that has no language yet."""
+        return mixed(self.surface, self.accent, 0.62)
+
 
 _LIGHT = "f5f6f8 ffffff ffffff dcdfe6 eceef2 1a1f2b 5c6577 9aa2b1 4353d9 ffffff c9302c 9a6200 15804f"
 _DARK = "191c23 111318 252932 2e333e 20242c e8eaf0 9aa3b5 636c7e 8d9bff 0e1020 ff7b72 f0b654 4fc98f"
 
-# Okabe and Ito's colours, then Paul Tol's, as (on light, on dark); all chosen for colour-blind readers.
-_LANGUAGE_COLORS = (
-    ("#0072b2", "#3d9be0"),
-    ("#e69f00", "#f0ad26"),
-    ("#009e73", "#1fbb8d"),
-    ("#cc79a7", "#dd8fba"),
-    ("#d55e00", "#ea6f24"),
-    ("#56b4e9", "#9adcff"),
-    ("#332288", "#8070e8"),
-    ("#b5a900", "#f0e442"),
-    ("#882255", "#c04a7c"),
-    ("#6b7280", "#c4c9d2"),
-    ("#117733", "#5f9440"),
-    ("#8c5a2b", "#b08a62"),
-)
-_USUAL_SLOTS = {
-    code: slot for slot, code in enumerate(("en", "es", "fr", "it", "ru", "de", "zh", "ja", "fa", "ta", "vi"))
-}
+_STRIPE = 5  # points from one stripe of a hatching to the next, across and down
 
 
 def faded(color: QColor, opacity: float) -> QColor:
@@ -90,8 +90,7 @@ class Theme(QObject):
         super().__init__()
         self.mode = "system"
         self.dark = self._system_is_dark()
-        self._slots = dict(_USUAL_SLOTS)
-        self._lately: list[str] = []
+        self.languages = LanguageColors()
         self._icons: dict[tuple[str, str], QIcon] = {}
         self._wearers: weakref.WeakKeyDictionary[QAction | QAbstractButton, tuple[str, str]] = (
             weakref.WeakKeyDictionary()
@@ -113,23 +112,22 @@ class Theme(QObject):
         self._follow_system()
 
     def language_color(self, label: str) -> QColor:
-        return QColor(_LANGUAGE_COLORS[self._slot(label)][self.dark])
+        return QColor(self.languages.color(label, self.dark))
+
+    def language_brush(self, label: str) -> QBrush:
+        """For filling an area: the language's colour, which for an unknown language is hatched."""
+        color = self.language_color(label)
+        if label != UNDETERMINED:
+            return QBrush(color)
+        pale, strong = (mixed(self.colors.surface, color, amount) for amount in (0.2, 0.65))
+        stripes = QLinearGradient(0, 0, _STRIPE, _STRIPE)
+        stripes.setSpread(QLinearGradient.Spread.RepeatSpread)
+        stripes.setStops([(0, pale), (0.55, pale), (0.6, strong), (0.95, strong), (1, pale)])
+        return QBrush(stripes)
 
     def show_together(self, labels: Iterable[str]) -> None:
-        """Give the first twelve of `labels` different colours, also from those shown lately if there is room.
-
-        In a clash, a language keeps its usual colour, or else the colour that it was last seen in.
-        """
-        shown = list(dict.fromkeys([*labels, *self._lately]))[: len(_LANGUAGE_COLORS)]
-        order = sorted(
-            shown, key=lambda each: (_USUAL_SLOTS.get(each) != self._slot(each), each not in self._lately)
-        )
-        slots = [self._slot(label) for label in order]
-        free = [slot for slot in reversed(range(len(_LANGUAGE_COLORS))) if slot not in slots]
-        clashing = [label for index, label in enumerate(order) if slots[index] in slots[:index]]
-        self._slots.update(zip(clashing, free, strict=False))
-        self._lately = shown
-        if clashing:
+        """Give these languages different colours. Leave out unlikely runners-up: a move is for good."""
+        if self.languages.keep_apart(labels):
             self.recolored.emit()
             for window in QApplication.topLevelWidgets():
                 window.update()
@@ -152,9 +150,6 @@ class Theme(QObject):
     def set_icon(self, wearer: QAction | QAbstractButton, name: str, color: str = "muted") -> None:
         self._wearers[wearer] = (name, color)
         wearer.setIcon(self.icon(name, color))
-
-    def _slot(self, label: str) -> int:
-        return self._slots.get(label, zlib.crc32(ascii(label).encode()) % len(_LANGUAGE_COLORS))
 
     @staticmethod
     def _system_is_dark() -> bool:

@@ -102,6 +102,14 @@ def window_means(edges: Floats, values: Floats, centres: Floats, width: float) -
     return means
 
 
+def stretch_at(starts: Floats, ends: Floats, times: Floats) -> Ints:
+    """The index of the stretch that holds each time, or -1. Stretches are in order."""
+    if not len(starts):
+        return np.full(len(times), -1)
+    index = np.searchsorted(starts, times, side="right") - 1
+    return np.where(times < ends[index], index, -1)
+
+
 def _batched(compute: Callable[[Ints], Array], first: int, count: int, samples_in_column: int) -> Array:
     step = max(_BATCH_SAMPLES // samples_in_column, 1)
     columns = np.arange(first, first + count)

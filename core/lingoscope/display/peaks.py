@@ -32,6 +32,7 @@ class Peaks:
         self._count = 0
         self._waiting: Floats = np.zeros((channels, 0), np.float32)
         self._lock = threading.Lock()
+        self._loud = (0, -20.0)  # with the number of samples that it was found from
 
     @property
     def samples(self) -> int:
@@ -67,7 +68,8 @@ class Peaks:
 
     def loud_decibels(self) -> float:
         """The level of the loud parts, whatever the clicks and however long the silences."""
-        power = self._outlines[2, :, : self._count : self._count // _LEVEL_BUCKETS + 1]
-        if not power.any():
-            return -20.0
-        return float(10 * np.log10(np.percentile(power[power >= 1e-5 * power.max()], 95) + 1e-20))
+        if (samples := self.samples) != self._loud[0]:
+            power = self._outlines[2, :, : self._count : self._count // _LEVEL_BUCKETS + 1]
+            loud = np.percentile(power[power >= 1e-5 * power.max()], 95) if power.any() else 0.01
+            self._loud = samples, float(10 * np.log10(loud + 1e-20))
+        return self._loud[1]

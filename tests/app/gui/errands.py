@@ -95,7 +95,7 @@ class Errands:
         identify = self._identify_with(str(self.model))
         self.window.open_paths([self.corpus / "it/carlo/0.wav"])
         self.settle()
-        assert identify.recording.insides.view.panel.isVisible()
+        assert identify.recording.diagnostics.view.panel.isVisible()
 
     def evaluate(self):
         evaluate = self.window.show_workspace("evaluate")

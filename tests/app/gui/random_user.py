@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 
 from lingoscope_app.gui.evaluate.chart_view import ChartView
 from lingoscope_app.gui.evaluate.matrix_view import MatrixView
-from lingoscope_app.gui.lanes.lane import Canvas
+from lingoscope_app.gui.lanes.plot import TimePlot
 from lingoscope_app.gui.theme import MODES
 from lingoscope_app.gui.widgets.languages import LanguageChooser
 from lingoscope_app.gui.window import WORKSPACES
@@ -199,7 +199,7 @@ class RandomUser:
         return widget
 
     def _any_view(self):
-        view = self._any(Canvas, QAbstractItemView, MatrixView, ChartView)
+        view = self._any(TimePlot, QAbstractItemView, MatrixView, ChartView)
         return view.viewport() if isinstance(view, QAbstractScrollArea) else view
 
     def _spot(self, view, beyond=0):

@@ -7,16 +7,19 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from lingoscope.segments import Segment
 from lingoscope.wording import clock
 from lingoscope_app.gui.devices import playback
-from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.stack import FileStack
+from lingoscope_app.gui.lanes.timeline import TimelineLane
+from tests.plots import color_at, drag
 from tests.sounds import RATE, save, silence, speech, tone
 
 
 @pytest.fixture
 def make_stack(window, settle):
     def make(path):
-        stack = LaneStack(window.context, "test")
+        stack = FileStack("test", window.context.jobs, window.context.actions, window.context.player)
         window.current.pages.setCurrentIndex(window.current.pages.addWidget(stack))
         stack.setFocus()
         stack.open(path)
@@ -69,26 +72,54 @@ def loudspeaker(monkeypatch):
 def test_zooming_keeps_the_time_under_the_pointer_and_the_picture_sharp(make_stack, tmp_path, qtbot):
     stack = make_stack(save(tmp_path / "beep.wav", np.r_[silence(200), tone(0.05, 2000), silence(100)]))
     lane, axis = stack.spectrogram, stack.axis
-    at = QPointF(lane.canvas.view.x(200.025), 0.75 * lane.canvas.height())
+    at = lane.plot.box.mapViewToScene(QPointF(200.025, 0.25))
     for _ in range(3):
         turn = QWheelEvent(
             at, at, QPoint(), QPoint(0, 1080), Qt.NoButton, Qt.ControlModifier, Qt.NoScrollPhase, False
         )
-        QApplication.sendEvent(lane.canvas, turn)
+        QApplication.sendEvent(lane.plot.viewport(), turn)
         make_stack.draw(stack)
-        assert lane.canvas.view.seconds(at.x()) == pytest.approx(200.025)
+        assert lane.plot.box.mapSceneToView(at).x() == pytest.approx(200.025)
         assert lane.tiles.sharp
-        assert lane.shown.step <= axis.span / lane.canvas.width()
+        assert lane.shown.step <= axis.span / lane.plot.box.width()
     heard = lane.shown.times[lane.shown.values.max(axis=0) > 150]
     assert (heard[0], heard[-1]) == pytest.approx((200, 200.05), abs=0.004)
     axis.point(None)
-    picture = lane.canvas.grab().toImage()
-    assert picture.pixelColor(at.toPoint()) != picture.pixelColor(int(at.x()), 5) == picture.pixelColor(5, 5)
-    qtbot.mouseMove(lane.canvas, at.toPoint())
+    picture = lane.plot.grab().toImage()
+    assert picture.pixelColor(at.toPoint()) != picture.pixelColor(int(at.x()), 5) == picture.pixelColor(60, 5)
+    qtbot.mouseMove(lane.plot.viewport(), at.toPoint())
     assert float(lane.reading.text().split()[0].replace(",", "")) == pytest.approx(2000, abs=40)
 
-    qtbot.mouseClick(stack.overview, Qt.LeftButton, pos=QPoint(stack.overview.width() // 3, 9))
+    third = stack.overview.box.mapViewToScene(QPointF(100, 0.5)).toPoint()
+    qtbot.mouseClick(stack.overview.viewport(), Qt.LeftButton, pos=third)
     assert axis.start == pytest.approx(100, abs=1)
+
+
+def test_the_mouse_selects_moves_an_edge_extends_and_clears(make_stack, samples):
+    stack = make_stack(samples / "french.flac")
+    lane, axis = stack.waveform, stack.axis
+    drag(lane, 5, 2)
+    assert (*axis.selection, axis.cursor) == pytest.approx((2, 5, 2), abs=0.02)
+    drag(stack.spectrogram, 5, 6)
+    assert lane.plot.selection.getRegion() == pytest.approx((2, 6), abs=0.02)
+    drag(lane, 1, modifier=Qt.ShiftModifier)
+    assert axis.selection == pytest.approx((1, 6), abs=0.02)
+    drag(lane, 8)
+    assert axis.selection is None and not lane.plot.selection.isVisible()
+    assert stack.spectrogram.plot.cursor_line.value() == pytest.approx(8, abs=0.02)
+
+
+def test_an_unknown_language_is_hatched_and_only_silence_is_grey(make_stack, tmp_path):
+    stack = make_stack(save(tmp_path / "a.wav", tone(9, 200)))
+    timeline, turns = TimelineLane(stack.axis), [Segment(0, 3, "fr"), Segment(3, 6, "und")]
+    stack.add_lane(timeline)
+    timeline.set_segments(turns)
+    stack.waveform.set_speech({None: np.array([[0.0, 6.0]])}, turns)
+    make_stack.draw(stack)
+    french, unknown = ({color_at(timeline, at + n / 100, 0.1).name() for n in range(20)} for at in (2, 5))
+    assert len(french) == 1 < len(unknown)
+    greys = [color_at(stack.waveform, seconds).hsvSaturationF() < 0.25 for seconds in (2, 5, 8)]
+    assert greys == [False, False, True]
 
 
 def test_the_keyboard_moves_selects_and_zooms(make_stack, samples, qtbot):

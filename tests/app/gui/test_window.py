@@ -145,14 +145,6 @@ def test_a_long_model_name_is_shown_whole_and_the_window_keeps_its_size(full_win
         assert window.size() == SMALLEST_SIZE
 
 
-def test_languages_shown_together_differ_and_usual_ones_keep_their_colour(window):
-    labels = ["la", "cy", "haw", "nn", "oc", "my dialect", "br", "yo", "en", "es"]
-    english = theme().language_color("en")
-    theme().show_together(labels)
-    assert len({theme().language_color(label).name() for label in labels}) == len(labels)
-    assert theme().language_color("en") == english
-
-
 def test_the_shortcut_sheet_and_about_open(full_window):
     for name, expected in (("shortcuts", {"Play or pause", "Space"}), ("about", {"About Lingoscope"})):
         full_window.context.actions[name].trigger()

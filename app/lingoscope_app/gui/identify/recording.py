@@ -10,12 +10,12 @@ from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
 from lingoscope.methods.model import Model
 from lingoscope_app.gui.context import AppContext, ClipRequest
-from lingoscope_app.gui.identify.insides import Insides
+from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.bands import BandsLane
-from lingoscope_app.gui.lanes.curves import CurvesLane
-from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.curves import CurvesLane, prominent
+from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.model_selection import ChosenModel
 from lingoscope_app.gui.theme import theme
@@ -45,7 +45,7 @@ class RecordingView(QWidget):
         self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
         self._head_start.timeout.connect(self._begin)
 
-        self.stack = LaneStack(context, "identify")
+        self.stack = FileStack("identify", context.jobs, context.actions, context.player)
         axis = self.axis = self.stack.axis
         self.timeline, self.bands, self.curves = (
             TimelineLane(axis),
@@ -70,9 +70,16 @@ class RecordingView(QWidget):
             "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
         )
         self._hint.setContentsMargins(4, 0, 4, 0)
-        self.insides = Insides(context, self.stack)
+        self.diagnostics = DiagnosticsHost(self.stack, context.player)
         cards = QWidget()
-        parts = (self._install_card, self.verdict, self._warning, self.selection, self._hint, self.insides)
+        parts = (
+            self._install_card,
+            self.verdict,
+            self._warning,
+            self.selection,
+            self._hint,
+            self.diagnostics,
+        )
         cards.setLayout(column(*parts, None, spacing=10, margins=12))
         side = Panel("right", scrolling(cards))
         side.body.setContentsMargins(0, 0, 0, 0)
@@ -203,7 +210,7 @@ class RecordingView(QWidget):
         self.timeline.set_segments(())
         self.curves.set_curves({})
         self._set_placeholder("")
-        self.insides.prepare(self._chosen.method if self._chosen else "")
+        self.diagnostics.prepare(self._chosen.method if self._chosen else "")
         self.judged.emit()
 
     def _stopped(self, title: str, text: str, role: str) -> None:
@@ -213,7 +220,7 @@ class RecordingView(QWidget):
     def _show(self, findings: Findings, *, final: bool) -> None:
         result = findings.analysis.result
         self.verdict.show_result(result, final=final)
-        theme().show_together(label for curves in findings.curves.values() for label in curves.labels)
+        theme().show_together([*result.shares, *prominent(findings.curves)])
         self.stack.waveform.set_speech(findings.speech, result.segments)
         self.timeline.set_segments(result.segments)
         self.curves.set_curves(findings.curves)
@@ -224,9 +231,9 @@ class RecordingView(QWidget):
         self._show(self.findings, final=True)
         self._warning.say(self.findings.analysis.result.warning, "warning")
         if self.findings.detailed:
-            self.insides.show_analysis(self._model, self.findings.analysis)
+            self.diagnostics.show_analysis(self._model, self.findings.analysis)
         else:
-            self.insides.prepare("")
+            self.diagnostics.prepare("")
         self.judged.emit()
 
     def _set_placeholder(self, text: str) -> None:

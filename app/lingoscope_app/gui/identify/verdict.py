@@ -46,7 +46,7 @@ class VerdictCard(Card):
         self._ranking_part.hide()
 
     def show_result(self, result: Result, *, final: bool = True) -> None:
-        theme().show_together([*result.shares, *list(result.scores)[:5]])
+        theme().show_together([*result.shares, *(code for code, p in result.scores.items() if p >= 0.1)])
         self.result = result if final else None
         mixed = len(result.shares) > 1
         if final:

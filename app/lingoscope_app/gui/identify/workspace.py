@@ -146,7 +146,7 @@ class IdentifyWorkspace(Workspace):
         def work(monitor: JobMonitor) -> None:
             from lingoscope.methods.neural.installation import missing_encoders
 
-            import_module("lingoscope.display.findings")
+            import_module("lingoscope_app.gui.identify.recording")
             if not missing_encoders(key):
                 self.context.models.load(key, monitor)
 

@@ -3,16 +3,14 @@
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
 
 from lingoscope.display.columns import bands
 from lingoscope.display.sound import Sound
 from lingoscope.features.band_energies import BAND_EDGES, SILENCE_DB
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_band
-from lingoscope_app.gui.lanes.lane import View
+from lingoscope_app.gui.lanes.items import Band, Grid
+from lingoscope_app.gui.lanes.lane import row_at
 from lingoscope_app.gui.lanes.sound_lane import SoundLane
 from lingoscope_app.gui.lanes.tiles import Columns
 from lingoscope_app.gui.theme import mixed, theme
@@ -26,32 +24,26 @@ class BandsLane(SoundLane):
     def __init__(self, axis: TimeAxis, jobs: JobRunner) -> None:
         super().__init__(axis, "bands", "Band energies, kHz", 72, jobs, bands, SILENCE_DB)
 
-    def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
-        colors, height, loud = theme().colors, view.height / len(_BANDS), sound.loud_decibels
-        times = column_times(view)
-        for band, decibels in enumerate(columns.values):
-            rect = QRectF(
-                0, round(view.height - (band + 1) * height) + 1, view.width, max(int(height) - 1, 1)
-            )
-            level = 1 + (np.interp(times, columns.times, decibels) - loud - _TOPS_DB[band]) / _DEPTH_DB
-            painter.fillRect(QRectF(0, rect.bottom() - 1, view.width, 1), colors.grid)
-            draw_band(painter, rect, 0.0, level, mixed(colors.surface, colors.accent, 0.8 - 0.08 * band))
-
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        height = view.height / len(_BANDS)
-        return [
-            (view.height - (band + 0.5) * height, f"{low / 1000:.1f}–{high / 1000:.1f}")
-            for band, (low, high) in enumerate(_BANDS)
-        ]
+    def draw_columns(self, grid: Grid, columns: Columns, sound: Sound) -> None:
+        colors, height, loud = theme().colors, 1 / len(_BANDS), sound.loud_decibels
+        ticks = []
+        for band, (decibels, (low, high)) in enumerate(zip(columns.values, _BANDS, strict=True)):
+            level = 1 + (np.interp(grid.times, columns.times, decibels) - loud - _TOPS_DB[band]) / _DEPTH_DB
+            baseline = 0.25 / (height * grid.height)
+            color = mixed(colors.surface, colors.accent, 0.8 - 0.08 * band)
+            area = band * height, (band + 0.93) * height
+            self.plot.item(Band).between(grid, area, 0.0, np.maximum(level, baseline), [color])
+            ticks.append(((band + 0.5) * height, f"{low / 1000:.1f}–{high / 1000:.1f}"))
+        self.plot.set_ticks(ticks)
 
     def value_at(self, seconds: float) -> str:
         if not self.shown:
             return ""
         return ("  ".join(f"{level:.0f}" for level in self.shown.at(seconds)) + " dB").replace("-", "−")
 
-    def readout(self, view: View, seconds: float, y: float) -> str:
+    def readout(self, seconds: float, y: float) -> str:
         if not self.shown:
             return ""
-        band = min(int((1 - y / view.height) * len(_BANDS)), len(_BANDS) - 1)
+        band = row_at(1 - y, len(_BANDS))
         low, high = _BANDS[band]
         return f"{low:,}–{high:,} Hz  ·  {self.shown.at(seconds)[band]:.0f} dB".replace("-", "−")

@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF
 
 from lingoscope.arrays import Floats
 from lingoscope.display.likelihoods import MODES, WHOLE, Curves, CurveSet
 from lingoscope.languages import display_name
 from lingoscope.wording import confidence_text
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_curve
-from lingoscope_app.gui.lanes.lane import Lane, View
-from lingoscope_app.gui.theme import faded, font, theme
+from lingoscope_app.gui.lanes.items import Band, Curve, Grid, Tag
+from lingoscope_app.gui.lanes.lane import Lane
+from lingoscope_app.gui.theme import faded, theme
 from lingoscope_app.gui.widgets.choosers import Choice, RememberedChoice
 
-_PADDING = 4
+_PADDING = 0.04
 _POINT_SPACING = 3
 _ALWAYS_NAMED, _MOST_READ_OUT, _MOST_LINES = 2, 3, 15
 _WORTH_A_NAME = 0.25
@@ -25,8 +24,11 @@ _WORTH_A_NAME = 0.25
 class CurvesLane(Lane):
     """`named` holds the languages whose names were last drawn."""
 
-    def __init__(self, axis: TimeAxis) -> None:
-        super().__init__(axis, "curves", "Likelihood", height=110)
+    def __init__(self, axis: TimeAxis, key: str = "curves", title: str = "Likelihood") -> None:
+        super().__init__(axis, key, title, height=110)
+        self.plot.box.setYRange(-_PADDING, 1 + _PADDING, padding=0)
+        self.plot.y_axis.setGrid(255)
+        self.plot.y_axis.setStyle(tickAlpha=255)
         self._all: CurveSet = {}
         self.named: list[str] = []
         self.mode = RememberedChoice("Kind of curve", {mode: mode.title() for mode in MODES})
@@ -55,18 +57,16 @@ class CurvesLane(Lane):
         _offer(self.part, {part: "All parts" if part == WHOLE else f"Only {part}" for _, part, _ in curves})
         self.redraw()
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        plot = view.rect.adjusted(0, _PADDING, 0, -_PADDING)
-        for y, _ in [] if self.placeholder else self.ticks(view):
-            painter.fillRect(QRectF(0, round(y), view.width, 1), theme().colors.grid)
+    def draw(self, grid: Grid) -> None:
+        self.plot.set_ticks([] if self.placeholder else [(1, "100%"), (0, "0"), (0.5, "50%")])
         self.named = []
-        x = np.linspace(0, view.width, view.width // _POINT_SPACING + 2)
-        smoothing = 2 * _POINT_SPACING * (view.end - view.start) / view.width
+        times = np.linspace(grid.start, grid.end, int(grid.width) // _POINT_SPACING + 2)
+        smoothing = 2 * _POINT_SPACING * grid.point_seconds
         lines = [
             (rank, label, values)
             for curves in self.shown
             for rank, (label, values) in enumerate(
-                zip(curves.labels, curves.at(view.seconds(x), smoothing), strict=True)
+                zip(curves.labels, curves.at(times, smoothing), strict=True)
             )
             if not np.isnan(values).all()
         ]
@@ -74,47 +74,36 @@ class CurvesLane(Lane):
         if not lines:
             return
         colors = [theme().language_color(label) for _, label, _ in lines]
-        pixels = view.x(column_times(view))
-        filled = np.nan_to_num([np.interp(pixels, x, values) for _, _, values in lines])
-        draw_band(
-            painter, plot, 0.0, filled.max(axis=0), [faded(c, 0.13) for c in colors], filled.argmax(axis=0)
-        )
+        filled = np.nan_to_num([np.interp(grid.times, times, values) for _, _, values in lines])
+        tints = [faded(color, 0.13) for color in colors]
+        self.plot.item(Band).between(grid, (0, 1), 0.0, filled.max(axis=0), tints, filled.argmax(axis=0))
         for (_, _, values), color in reversed(list(zip(lines, colors, strict=True))):
             width = 1.8 if np.nanmax(values) > _WORTH_A_NAME else 1.2
-            draw_curve(painter, x, plot.bottom() - values * plot.height(), color, width)
+            self.plot.item(Curve).through(times, values, color, width)
         taken: list[QRectF] = []
         for rank, label, values in lines:
             if label not in self.named and (rank < _ALWAYS_NAMED or np.nanmax(values) > _WORTH_A_NAME):
-                self._name(painter, view, label, x, plot.bottom() - values * plot.height(), taken)
+                self._name(grid, label, values, taken)
 
-    def _name(
-        self, painter: QPainter, view: View, label: str, x: Floats, y: Floats, taken: list[QRectF]
-    ) -> None:
+    def _name(self, grid: Grid, label: str, values: Floats, taken: list[QRectF]) -> None:
         """Put the name beside the curve where it is highest, or at the next best place that is free."""
-        painter.setFont(font(11, 600))
-        text = display_name(label)
-        width = painter.fontMetrics().horizontalAdvance(text) + 22
-        reach = np.hanning(min(int(2 * width / _POINT_SPACING), len(y)) + 2)[1:-1]
-        height = np.nan_to_num(view.height - y)
-        merit = 0.5 * height + np.convolve(height, reach / reach.sum(), "same")
-        for index in [index for index in np.argsort(-merit, kind="stable")[::4] if not np.isnan(y[index])]:
-            top = y[index] + 8 if y[index] < 24 else y[index] - 22
-            box = QRectF(min(max(x[index] - width / 2, 2), view.width - width - 2), top, width, 17)
+        tag, colors = self.plot.item(Tag), theme().colors
+        tag.say(display_name(label), colors.text, faded(colors.surface, 0.85), theme().language_color(label))
+        box = QRectF(tag.boundingRect())
+        reach = np.hanning(min(int(2 * box.width() / _POINT_SPACING), len(values)) + 2)[1:-1]
+        known = np.nan_to_num(values)
+        merit = 0.5 * known + np.convolve(known, reach / reach.sum(), "same")
+        order = np.argsort(-merit, kind="stable")[::4]
+        for index in order[~np.isnan(values[order])]:
+            x, y = index / (len(values) - 1) * grid.width, (1 - values[index]) * grid.height
+            y += box.height() * (1 if y < 1.4 * box.height() else -0.9)
+            box.moveCenter(QPointF(min(max(x, box.width() / 2), grid.width - box.width() / 2), y))
             if not any(box.intersects(other) for other in taken):
                 taken.append(box.adjusted(-3, -1, 3, 1))
                 self.named.append(label)
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(faded(theme().colors.surface, 0.85))
-                painter.drawRoundedRect(box, 8, 8)
-                painter.setBrush(theme().language_color(label))
-                painter.drawEllipse(QRectF(box.left() + 5, box.top() + 5, 7, 7))
-                painter.setPen(theme().colors.text)
-                painter.drawText(box.adjusted(16, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+                tag.setPos(self.plot.box.mapToView(box.center()))
                 return
-
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        return [(_PADDING, "100%"), (view.height - _PADDING, "0"), (view.height / 2, "50%")]
+        tag.hide()
 
     def value_at(self, seconds: float) -> str:
         found = [
@@ -125,6 +114,16 @@ class CurvesLane(Lane):
         ]
         best = sorted(found, reverse=True)[:_MOST_READ_OUT]
         return "  ·  ".join(f"{display_name(label)} {confidence_text(value)}" for value, label in best)
+
+
+def prominent(curves: CurveSet) -> list[str]:
+    """The languages whose curves rise high enough to be named."""
+    return [
+        label
+        for each in curves.values()
+        for label, values in zip(each.labels, each.values, strict=True)
+        if values.max(initial=0) > _WORTH_A_NAME
+    ]
 
 
 def _offer(choice: Choice, options: Mapping[object, str]) -> None:

@@ -1,11 +1,10 @@
 """What the lanes that draw the sound itself have in common."""
 
-from PySide6.QtGui import QPainter
-
 from lingoscope.display.sound import Sound
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.lane import Lane, View
+from lingoscope_app.gui.lanes.items import Grid
+from lingoscope_app.gui.lanes.lane import Lane
 from lingoscope_app.gui.lanes.tiles import Columns, Compute, Tiles
 
 
@@ -33,10 +32,12 @@ class SoundLane(Lane):
         self.shown = None
         self.redraw()
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        self.shown = self.tiles.columns(view)
+    def draw(self, grid: Grid) -> None:
+        self.shown = self.tiles.columns(grid)
         if self.shown and self.tiles.sound:
-            self.paint_columns(painter, view, self.shown, self.tiles.sound)
+            self.draw_columns(grid, self.shown, self.tiles.sound)
+        else:
+            self.plot.set_ticks([])
 
-    def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
+    def draw_columns(self, grid: Grid, columns: Columns, sound: Sound) -> None:
         raise NotImplementedError

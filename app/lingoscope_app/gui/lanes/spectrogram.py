@@ -1,17 +1,17 @@
 """The spectrogram, with its band, frequency range, dynamic range and colour map."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor
 
+from lingoscope.arrays import Array
 from lingoscope.display.columns import LEVELS, Spectrogram
 from lingoscope.display.sound import Sound
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import indexed_image
-from lingoscope_app.gui.lanes.lane import View
+from lingoscope_app.gui.lanes.items import Cells, Grid, packed
 from lingoscope_app.gui.lanes.sound_lane import SoundLane
 from lingoscope_app.gui.lanes.tiles import Columns
 from lingoscope_app.gui.theme import theme
@@ -30,15 +30,15 @@ _COLOR_MAPS = {
     "viridis": (_VIRIDIS, _VIRIDIS),
 }
 _HEADROOM_DB = {"wide": 2, "narrow": -5}
+_TICK_HERTZ = (500, 1000, 2000, 5000, 10_000, 20_000, 50_000)
 
 
 @lru_cache(8)
-def _color_table(stops: str, top: int, depth: int) -> list[int]:
+def _color_table(stops: str, top: int, depth: int) -> Array:
     colors = np.array([QColor(f"#{stop}").getRgb() for stop in stops.split()])
     places = np.linspace(top - depth, top, len(colors))
-    red, green, blue = (np.interp(LEVELS, places, colors[:, part]).astype(np.uint32) for part in range(3))
-    table: list[int] = (0xFF000000 | red << 16 | green << 8 | blue).tolist()
-    return table
+    parts = [np.interp(LEVELS, places, colors[:, part]) for part in range(4)]
+    return packed(np.column_stack(parts))
 
 
 class SpectrogramLane(SoundLane):
@@ -61,37 +61,26 @@ class SpectrogramLane(SoundLane):
         self.analysis = Spectrogram(self.band.currentData(), float(self.frequencies.currentData()))
         self.tiles.reset(self.tiles.sound, self.analysis)
 
-    def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
+    def draw_columns(self, grid: Grid, columns: Columns, sound: Sound) -> None:
         stops = _COLOR_MAPS[self.color_map.currentData()][theme().dark]
-        table = _color_table(
-            stops,
-            round(sound.loud_decibels) + _HEADROOM_DB[self.analysis.band],
-            int(self.decibels.currentData()),
-        )
-        left, right = view.x(columns.start), view.x(columns.start + columns.step * columns.values.shape[1])
-        image = indexed_image(columns.values[::-1], table).scaled(
-            max(round((right - left) * view.ratio), 1),
-            round(view.height * view.ratio),
-            Qt.AspectRatioMode.IgnoreAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        image.setDevicePixelRatio(view.ratio)
-        painter.setClipRect(QRectF(0, 0, min(view.x(sound.length / sound.rate), view.width), view.height))
-        painter.drawImage(QPointF(left, 0), image)
+        loudest = round(sound.loud_decibels) + _HEADROOM_DB[self.analysis.band]
+        table = _color_table(stops, loudest, int(self.decibels.currentData()))
+        heard = math.ceil((sound.length / sound.rate - columns.start) / columns.step)
+        levels, top = columns.values[:, : max(heard, 1)], self.analysis.top(sound.rate)
+        # Smoothing looks at two rows only, and would skip harmonics where more fall on a pixel.
+        while len(levels) > 2 * grid.height * grid.ratio and len(levels) > 1:
+            levels = levels[:-1:2] // 2 + levels[1::2] // 2
+        image = self.plot.item(Cells)
+        image.smooth = True
+        covered = grid._replace(start=columns.start, end=columns.start + columns.step * levels.shape[1])
+        image.place(covered, table.take(levels), 0, 1)
+        step = next((step for step in _TICK_HERTZ if step / top * grid.height >= 24), _TICK_HERTZ[-1])
+        marks = np.arange(0, top + 1e-3, step)[::-1]
+        self.plot.set_ticks([(hz / top, f"{hz / 1000:g}{' kHz' if hz == marks[0] else ''}") for hz in marks])
 
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        if not (sound := self.tiles.sound):
-            return []
-        top = self.analysis.top(sound.rate) / 1000
-        step = next((step for step in (0.5, 1, 2, 5, 10, 20, 50) if step / top * view.height >= 24), 100)
-        marks = np.arange(0, top + 1e-6, step)[::-1]
-        return [
-            ((1 - khz / top) * view.height, f"{khz:g}{' kHz' if khz == marks[0] else ''}") for khz in marks
-        ]
-
-    def readout(self, view: View, seconds: float, y: float) -> str:
+    def readout(self, seconds: float, y: float) -> str:
         if not self.shown or not (sound := self.tiles.sound):
             return ""
-        height, spectrum = 1 - y / view.height, self.shown.at(seconds)
+        height, spectrum = min(max(y, 0), 1), self.shown.at(seconds)
         level = LEVELS[spectrum[min(int(height * len(spectrum)), len(spectrum) - 1)]]
         return f"{height * self.analysis.top(sound.rate):,.0f} Hz  ·  {level:.0f} dB".replace("-", "−")

@@ -11,7 +11,7 @@ from lingoscope.arrays import Array
 from lingoscope.display.columns import envelope
 from lingoscope.display.sound import Sound
 from lingoscope_app.gui.jobs import JobMonitor, JobRunner
-from lingoscope_app.gui.lanes.lane import View
+from lingoscope_app.gui.lanes.items import Grid
 
 Compute = Callable[[Sound, int, int, int], Array]
 Place = tuple[int, int]  # the samples in a column, and the tile's number
@@ -63,13 +63,13 @@ class Tiles(QObject):
         self._tiles, self._wanted = {}, []
         self.sharp = self._working = False
 
-    def columns(self, view: View) -> Columns | None:
-        """At least one column for each pixel of `view`, if there is anything to show yet."""
+    def columns(self, grid: Grid) -> Columns | None:
+        """At least one column for each pixel of `grid`, if there is anything to show yet."""
         if (sound := self.sound) is None:
             return None
-        hop = 1 << max(int((view.end - view.start) * sound.rate / view.pixels).bit_length() - 1, 0)
-        first = max(math.floor(view.start * sound.rate / hop) - 1, 0)
-        end = max(math.ceil(view.end * sound.rate / hop) + 1, first + 1)
+        hop = 1 << max(int(grid.column_seconds * sound.rate).bit_length() - 1, 0)
+        first = max(math.floor(grid.start * sound.rate / hop) - 1, 0)
+        end = max(math.ceil(grid.end * sound.rate / hop) + 1, first + 1)
         numbers = range(first // _COLUMNS, (end - 1) // _COLUMNS + 1)
         self._ask(sound, hop, numbers)
         if not self._tiles:

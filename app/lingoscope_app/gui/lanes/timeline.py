@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
-from lingoscope.languages import display_name
+from lingoscope.display.columns import stretch_at
+from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope.segments import Segment
 from lingoscope.wording import clock, confidence_text
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_block, draw_columns, stretch_at
-from lingoscope_app.gui.lanes.lane import Lane, View
+from lingoscope_app.gui.lanes.items import Block, Blocks, Grid
+from lingoscope_app.gui.lanes.lane import Lane, channel_ticks, row_area, row_at
+from lingoscope_app.gui.lanes.plot import Mouse
 from lingoscope_app.gui.theme import theme
 
 _ROW = 26
 _TALLEST = 104
-_NARROWEST_BLOCK = 14
 
 
 class TimelineLane(Lane):
@@ -32,52 +31,44 @@ class TimelineLane(Lane):
         channels = sorted({segment.channel for segment in segments}, key=lambda channel: channel or 0)
         self.rows = {channel: [s for s in segments if s.channel == channel] for channel in channels}
         self._bounds = [np.array([(s.start, s.end) for s in row]).T for row in self.rows.values()]
-        self.set_canvas_height(min(_ROW * max(len(channels), 1), _TALLEST))
+        self.set_plot_height(min(_ROW * max(len(channels), 1), _TALLEST))
         self.redraw()
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        height = view.height / max(len(self.rows), 1)
-        painter.fillRect(view.rect, theme().colors.window)
-        for number, (row, (starts, ends)) in enumerate(zip(self.rows.values(), self._bounds, strict=True)):
-            rect = QRectF(0, number * height, view.width, height)
-            seen, columns = np.unique(stretch_at(starts, ends, column_times(view)), return_inverse=True)
-            wide = (seen >= 0) & (view.x(ends[seen]) - view.x(starts[seen]) >= _NARROWEST_BLOCK)
-            narrow = [
-                row[n].language if n >= 0 and not own else None for n, own in zip(seen, wide, strict=True)
-            ]
-            languages = list(dict.fromkeys(narrow))
-            colors = [theme().language_color(each) if each else QColor(0, 0, 0, 0) for each in languages]
-            draw_columns(
-                painter, rect, np.array([languages.index(each) for each in narrow])[columns][None], colors
-            )
-            for segment in (row[index] for index in seen[wide]):
-                rect.setCoords(view.x(segment.start), rect.top(), view.x(segment.end), rect.bottom())
-                doubtful = (segment.confidence or 1) < LOWEST_SURE_CONFIDENCE
-                draw_block(
-                    painter, rect, segment.language, display_name(segment.language) + "?" * doubtful, doubtful
-                )
+    def draw(self, grid: Grid) -> None:
+        blocks = []
+        for number, (row, bounds) in enumerate(zip(self.rows.values(), self._bounds, strict=True)):
+            seen = np.unique(stretch_at(bounds[0], bounds[1], grid.times))
+            blocks += [_block(row[index], row_area(number, len(self.rows))) for index in seen[seen >= 0]]
+        self.plot.box.setBackgroundColor(theme().colors.window)
+        self.plot.item(Blocks).set_blocks(grid, blocks)
+        self.plot.set_ticks(channel_ticks([channel for channel in self.rows if channel is not None]))
 
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        height = view.height / max(len(self.rows), 1)
-        return [((n + 0.5) * height, f"Ch {key + 1}") for n, key in enumerate(self.rows) if key is not None]
-
-    def readout(self, view: View, seconds: float, y: float) -> str:
-        if not (segment := self._segment_at(view, seconds, y)):
+    def readout(self, seconds: float, y: float) -> str:
+        if not (segment := self._segment_at(seconds, y)):
             return ""
         sure = "" if segment.confidence is None else f" {confidence_text(segment.confidence)}"
         return (
             f"{display_name(segment.language)}{sure}  ·  {clock(segment.start, 1)} to {clock(segment.end, 1)}"
         )
 
-    def double_click(self, view: View, event: QMouseEvent) -> None:
-        if segment := self._segment_at(view, view.seconds(event.position().x()), event.position().y()):
+    def click(self, mouse: Mouse) -> None:
+        if mouse.double and (segment := self._segment_at(mouse.seconds, mouse.y)):
             self.axis.select(segment.start, segment.end)
             self.axis.seek(segment.start)
+        else:
+            super().click(mouse)
 
-    def _segment_at(self, view: View, seconds: float, y: float) -> Segment | None:
+    def _segment_at(self, seconds: float, y: float) -> Segment | None:
         if not self.rows:
             return None
-        number = min(int(y / view.height * len(self.rows)), len(self.rows) - 1)
+        number = row_at(y, len(self.rows))
         starts, ends = self._bounds[number]
         index = int(stretch_at(starts, ends, np.array([seconds]))[0])
         return list(self.rows.values())[number][index] if index >= 0 else None
+
+
+def _block(segment: Segment, area: tuple[float, float]) -> Block:
+    language = segment.language
+    doubtful = language != UNDETERMINED and (segment.confidence or 1) < LOWEST_SURE_CONFIDENCE
+    text = display_name(language) + "?" * doubtful
+    return Block(segment.start, segment.end, *area, language, text, tentative=doubtful)

@@ -1,21 +1,18 @@
 """The bar under the lanes, and the keys that play, move, select and zoom."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.audio.source import Source
 from lingoscope.wording import clock
-from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.actions import Action, ActionTable
+from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.theme import font, theme
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, label, row
 from lingoscope_app.gui.widgets.panels import Frame
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _STEP = 0.02  # of the view, for an arrow key
 _END_SECONDS = 0.05  # a cursor this near the end plays from the start
@@ -24,11 +21,11 @@ _END_SECONDS = 0.05  # a cursor this near the end plays from the start
 class Transport(Frame):
     """Add buttons to `extras`. The actions are available while `owner` is visible."""
 
-    def __init__(self, context: "AppContext", axis: TimeAxis, owner: QWidget) -> None:
+    def __init__(self, axis: TimeAxis, actions: ActionTable, player: Player, owner: QWidget) -> None:
         super().__init__("footer")
-        self._axis, self._player = axis, context.player
+        self._axis, self._player = axis, player
         self._source: Source | None = None
-        self.commands = context.actions.add(self._rows(), owner)
+        self.commands = actions.add(self._rows(), owner)
         self.play_button = action_button(self.commands["play"])
         self.play_button.setProperty("kind", "primary")
         self.play_button.setFixedSize(30, 30)

@@ -4,17 +4,18 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
 
 from lingoscope.arrays import Floats, Ints
-from lingoscope.display.columns import envelope
+from lingoscope.display.columns import envelope, stretch_at
 from lingoscope.display.sound import Sound
 from lingoscope.segments import Segment
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_columns, stretch_at
-from lingoscope_app.gui.lanes.lane import View
+from lingoscope_app.gui.lanes.items import Band, Cells, Grid
+from lingoscope_app.gui.lanes.lane import channel_ticks, row_area
+from lingoscope_app.gui.lanes.plot import TimePlot
 from lingoscope_app.gui.lanes.sound_lane import SoundLane
 from lingoscope_app.gui.lanes.tiles import Columns
 from lingoscope_app.gui.theme import faded, mixed, theme
@@ -24,7 +25,10 @@ _SILENT, _SPEECH = 0, 1
 
 
 class Coloring:
-    """Which stretches are speech, by channel (None for all), and in which language."""
+    """Which stretches are speech, by channel (None for all), and in which language.
+
+    While `speech` is None nothing is known to be silence, so nothing is grey.
+    """
 
     def __init__(self) -> None:
         self.speech: Mapping[int | None, Floats] | None = None
@@ -41,9 +45,8 @@ class Coloring:
 
     def shades(self, times: Floats, channel: int | None) -> tuple[Ints, list[QColor]]:
         """An index for each time, and the colours. With no channel, any channel's speech counts."""
-        grey = theme().colors.muted if self.speech is None else theme().colors.faint
-        colors = [grey, theme().colors.accent]
-        shades = np.full(len(times), _SILENT)
+        colors = [theme().colors.faint, theme().colors.unlabelled]
+        shades = np.full(len(times), _SPEECH if self.speech is None else _SILENT)
         for key, spans in (self.speech or {}).items():
             if channel is None or key in (None, channel):
                 shades[stretch_at(spans[:, 0], spans[:, 1], times) >= 0] = _SPEECH
@@ -58,32 +61,32 @@ class Coloring:
 
 
 def draw_wave(
-    painter: QPainter,
-    rect: QRectF,
-    view: View,
+    plot: TimePlot,
+    grid: Grid,
+    area: tuple[float, float],
     columns: Columns,
     scale: float,
     shading: tuple[Ints, list[QColor]],
 ) -> None:
     """Peaks and, darker, the root mean square, from columns (3, columns) of `envelope`."""
     low, high, power = columns.values
-    times = column_times(view)
-    pixel = (view.end - view.start) / view.pixels
+    pixel = grid.column_seconds
+    edges = grid.times - pixel / 2
     if columns.step > pixel:  # single samples, which a line joins
-        line = np.interp(np.r_[times - pixel / 2, view.end], columns.times, high)
+        line = np.interp(np.r_[edges, grid.end], columns.times, high)
         low, high, body = np.minimum(line[:-1], line[1:]), np.maximum(line[:-1], line[1:]), None
     else:
-        firsts = ((times - pixel / 2 - columns.start) / columns.step).astype(int).clip(0, len(low) - 1)
+        firsts = ((edges - columns.start) / columns.step).astype(int).clip(0, len(low) - 1)
         low, high = np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
         low[1:], high[1:] = np.minimum(low[1:], high[:-1]), np.maximum(high[1:], low[:-1])
         body = np.sqrt(power[firsts]) if pixel > 0.002 else None
     shades, colors = shading
-    half, hair = 0.48 / scale, 0.5 / rect.height()
+    half, hair = 0.48 / scale, 0.5 / (grid.height * (area[1] - area[0]))
     soft = colors if body is None else [mixed(theme().colors.surface, color, 0.6) for color in colors]
-    draw_band(painter, rect, 0.5 + low * half - hair, 0.5 + high * half + hair, soft, shades)
+    plot.item(Band).between(grid, area, 0.5 + low * half - hair, 0.5 + high * half + hair, soft, shades)
     if body is not None:
-        inner = np.maximum(-body, low) * half, np.minimum(body, high) * half
-        draw_band(painter, rect, 0.5 + inner[0], 0.5 + inner[1], colors, shades)
+        low, high = np.maximum(-body, low), np.minimum(body, high)
+        plot.item(Band).between(grid, area, 0.5 + low * half, 0.5 + high * half, colors, shades)
 
 
 def merged(columns: Columns) -> Columns:
@@ -108,23 +111,18 @@ class WaveformLane(SoundLane):
         self.recolored.emit()
         self.redraw()
 
-    def paint_columns(self, painter: QPainter, view: View, columns: Columns, sound: Sound) -> None:
+    def draw_columns(self, grid: Grid, columns: Columns, sound: Sound) -> None:
         apart = sound.channels <= _MOST_ROWS
-        height = view.height / (sound.channels if apart else 1)
-        for channel in range(sound.channels if apart else 1):
-            rect = QRectF(0, round(channel * height), view.width, max(int(height), 1))
-            shades, colors = self.coloring.shades(column_times(view), channel if apart else None)
-            tints = [faded(color, 0.0 if shade == _SILENT else 0.09) for shade, color in enumerate(colors)]
-            draw_columns(painter, rect, shades[None], tints)
+        rows = sound.channels if apart else 1
+        for channel in range(rows):
+            area = row_area(channel, rows)
+            shades, colors = self.coloring.shades(grid.times, channel if apart else None)
+            tints = [faded(color, 0.09 * (shade > _SPEECH)) for shade, color in enumerate(colors)]
+            self.plot.item(Cells).fill(grid, shades[None], tints, *area)
             own = columns._replace(values=columns.values[:, channel]) if apart else merged(columns)
-            draw_wave(painter, rect, view, own, sound.highest, (shades, colors))
-
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        if not (sound := self.tiles.sound):
-            return []
-        if 1 < sound.channels <= _MOST_ROWS:
-            return [((n + 0.5) * view.height / sound.channels, f"Ch {n + 1}") for n in range(sound.channels)]
-        return [(view.height / 2, "0"), (0, f"{sound.highest:.2g}"), (view.height, f"−{sound.highest:.2g}")]
+            draw_wave(self.plot, grid, area, own, sound.highest, (shades, colors))
+        levels = [(0.5, "0"), (0.98, f"{sound.highest:.2g}"), (0.02, f"−{sound.highest:.2g}")]
+        self.plot.set_ticks(channel_ticks(list(range(rows))) if rows > 1 else levels)
 
     def value_at(self, seconds: float) -> str:
         if not self.shown:

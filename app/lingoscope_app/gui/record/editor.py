@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.project.records import Recording
 from lingoscope.segments import Segment
 from lingoscope_app.gui.actions import Action, key_text
-from lingoscope_app.gui.lanes.lane import GUTTER, RIGHT_MARGIN
-from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.plot import GUTTER, RIGHT_MARGIN
+from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.inspector import Inspector
@@ -45,7 +44,7 @@ class EditorPage(QWidget):
     ) -> None:
         super().__init__()
         self._context, self._missing, self._changed = context, False, False
-        self.stack = LaneStack(context, "record")
+        self.stack = FileStack("record", context.jobs, context.actions, context.player)
         self.session = Session(context, self.stack)
         self.lane = LabelLane(self.session)
         self.stack.add_lane(self.lane, after="waveform")
@@ -68,9 +67,8 @@ class EditorPage(QWidget):
 
         self.channel.activated.connect(self._pick_channel)
         for signal in (self.inspector.left, self.session.stepped):
-            signal.connect(self.lane.canvas.setFocus)
-        self.lane.canvas.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.lane.canvas.customContextMenuRequested.connect(self._show_menu)
+            signal.connect(self.lane.plot.setFocus)
+        self.lane.menu_requested.connect(self._show_menu)
         self.stack.failed.connect(self._fail)
         self.session.edited.connect(self._describe_history)
         for signal in (self.session.edited, self.stack.opened):
@@ -187,13 +185,8 @@ class EditorPage(QWidget):
         self.channel.setCurrentIndex(0 if self.session.channel is None else self.session.channel + 1)
 
     def _color_waveform(self) -> None:
-        """Grey is what is left to label."""
         done = [Segment(*s[:4]) for s in self.session.labels if s.language and not s.suggested]
-        spans = {
-            channel: np.array([(s.start, s.end) for s in done if s.channel == channel])
-            for channel in {segment.channel for segment in done}
-        }
-        self.stack.waveform.set_speech(spans, done)
+        self.stack.waveform.set_speech(None, done)
 
     def _write_note(self) -> None:
         if len(self.session.chosen) == 1:
@@ -213,8 +206,7 @@ class EditorPage(QWidget):
         self.lane.arrange()
 
     def _show_menu(self, place: QPoint) -> None:
-        self.stack.axis.seek(self.lane.canvas.view.seconds(place.x()))
-        pop_up(self.lane.canvas, place, [self.commands[name] for name in _ON_SEGMENTS])
+        pop_up(self.lane.plot, place, [self.commands[name] for name in _ON_SEGMENTS])
 
     def _fail(self, message: str) -> None:
         if recording := self.session.recording:

@@ -10,7 +10,7 @@ from lingoscope.project.editing import LabelEditor
 from lingoscope.project.intervals import SHORTEST_SECONDS, SNAP_SECONDS, by_doubt, nearest
 from lingoscope.project.pauses import Pauses, find_pauses
 from lingoscope.project.records import Label, Recording
-from lingoscope_app.gui.lanes.stack import LaneStack
+from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.record.marking import Marker, heard_switch
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Session(QObject):
     stepped = Signal()
     pauses_found = Signal()
 
-    def __init__(self, context: "AppContext", stack: LaneStack) -> None:
+    def __init__(self, context: "AppContext", stack: FileStack) -> None:
         super().__init__(stack)
         self._context, self.transport, self.axis = context, stack.transport, stack.axis
         self._editor: LabelEditor | None = None

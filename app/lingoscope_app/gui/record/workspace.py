@@ -252,7 +252,7 @@ class RecordWorkspace(Workspace):
             browsing = self.list.hasFocus() or self.search.hasFocus()
             self.pages.setCurrentWidget(page)
             if self.isVisible() and not browsing:
-                (self.capture, self.editor.lane.canvas, self.list)[min(len(chosen), 2)].setFocus()
+                (self.capture, self.editor.lane.plot, self.list)[min(len(chosen), 2)].setFocus()
         follow_selection(self.commands, len(chosen))
         if len(chosen) == 1:
             self.context.settings.setValue("label/recording", f"{self.context.project.folder}#{chosen[0].id}")

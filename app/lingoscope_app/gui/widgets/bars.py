@@ -82,5 +82,5 @@ class Shares(_Figures):
             for language, share in self.values.items():
                 piece = QPainterPath()
                 piece.addRect(QRectF(left, 0, max(share * (self.width() + 2) - 2, 0.5), 10))
-                painter.fillPath(outline.intersected(piece), theme().language_color(language))
+                painter.fillPath(outline.intersected(piece), theme().language_brush(language))
                 left += share * (self.width() + 2)

@@ -3,7 +3,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 import lingoscope
 from lingoscope.annotations.formats import read_tiers
@@ -12,6 +12,7 @@ from lingoscope.segments import Clip
 from lingoscope_app.gui.identify.wording import explanation, headline
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets import dialogs
+from tests.plots import color_at, drag
 from tests.sounds import not_speech, save, silence, speech
 
 
@@ -19,11 +20,6 @@ from tests.sounds import not_speech, save, silence, speech
 def french_then_russian(tmp_path_factory):
     samples = np.r_[silence(2), speech("french", 8), speech("russian", 6)]
     return save(tmp_path_factory.mktemp("speech") / "two.wav", samples)
-
-
-def color_at(lane, seconds, height=0.5):
-    view = lane.canvas.view
-    return lane.canvas.grab().toImage().pixelColor(int(view.x(seconds)), int(height * view.height))
 
 
 def test_a_switch_shows_in_the_verdict_and_in_every_lane(opened, french_then_russian):
@@ -50,17 +46,13 @@ def test_a_dragged_stretch_gets_its_own_verdict_and_the_timeline_exports(
     opened, french_then_russian, window, settle, qtbot, tmp_path, monkeypatch
 ):
     view = opened(french_then_russian)
-    canvas = view.stack.spectrogram.canvas
-    start, end = (QPoint(int(canvas.view.x(seconds)), 20) for seconds in (10.5, 15.5))
-    qtbot.mousePress(canvas, Qt.LeftButton, pos=start)
-    qtbot.mouseMove(canvas, end)
-    qtbot.mouseRelease(canvas, Qt.LeftButton, pos=end)
+    drag(view.stack.spectrogram, 10.5, 15.5)
     settle(window)
     assert view.axis.selection == pytest.approx((10.5, 15.5), abs=0.05)
     assert view.selection.headline.text() == "Russian"
     assert view.selection.result.duration == pytest.approx(5, abs=0.05)
     assert view.verdict.result.language == "fr"
-    qtbot.keyClick(canvas, Qt.Key_Escape)
+    qtbot.keyClick(view.stack.spectrogram.plot, Qt.Key_Escape)
     assert view.selection.isHidden()
 
     monkeypatch.setattr(dialogs, "choose_save_path", lambda *_: tmp_path / "turns.json")
@@ -160,11 +152,11 @@ def test_another_workspace_can_ask_for_a_stretch_a_model_and_two_curves(window, 
     assert view.curves.part.count() == 3
     view.curves.part.setCurrentIndex(2)
     assert not np.array_equal(view.curves.shown[0].values, whole)
-    workings = view.insides.view.lanes
-    assert any(lane.isVisible() for lane in workings)
+    own = view.diagnostics.view.lanes
+    assert any(lane.isVisible() for lane in own)
     window.current.model_chooser.set_key("fast")
     settle(window)
-    assert not any(lane.isVisible() for lane in workings)
+    assert not any(lane.isVisible() for lane in own)
     assert view.verdict.result.language == "fr"
 
 

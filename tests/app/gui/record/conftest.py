@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from lingoscope.project.project import Project
 from lingoscope_app.gui.devices import playback
 from lingoscope_app.gui.widgets import dialogs
+from tests import plots
 
 
 class User:
@@ -58,13 +59,7 @@ class User:
         self.settle()
 
     def drag(self, start, end=None, lane=None, modifier=Qt.KeyboardModifier.NoModifier, height=0.5):
-        canvas = (lane or self.page.lane).canvas
-        first, last = (
-            QPoint(round(canvas.view.x(t)), int(height * canvas.height())) for t in (start, end or start)
-        )
-        QTest.mousePress(canvas, Qt.MouseButton.LeftButton, modifier, first)
-        QTest.mouseMove(canvas, last)
-        QTest.mouseRelease(canvas, Qt.MouseButton.LeftButton, modifier, last)
+        plots.drag(lane or self.page.lane, start, end, 1 - height, modifier)
 
     def dialog(self, kind):
         return next(found for found in self.window.findChildren(kind) if found.isVisible())
@@ -86,5 +81,5 @@ def make_user(make_window, settle, monkeypatch):
 def user(make_user, samples):
     """With 27.9 s of real speech open: English to 10.4 s, with a pause at 6.0 s, and then Spanish."""
     user = make_user(samples / "english-then-spanish.flac")
-    user.page.lane.canvas.setFocus()
+    user.page.lane.plot.setFocus()
     return user

@@ -7,6 +7,7 @@ from lingoscope.segments import Segment
 from lingoscope_app.gui.project.speakers import SpeakerDialog
 from lingoscope_app.gui.record.palette import PaletteDialog
 from tests import sounds
+from tests.plots import color_at
 
 
 def test_drag_digit_move_split_merge_delete_and_undo(user):
@@ -80,8 +81,7 @@ def test_suggestions_are_reviewed_from_the_least_certain(user):
     user.settle()
     assert user.played == [(6, 10), (21, 22), (12, 20), (0, 6)]
     assert user.labels == [(0, 6, "en?"), (6, 10, "en"), (12, 20, "es")]
-    picture = user.page.lane.canvas.grab().toImage()
-    suggested, accepted = (picture.pixelColor(int(user.page.lane.canvas.view.x(t)), 50) for t in (5, 9))
+    suggested, accepted = (color_at(user.page.lane, seconds, 0.1) for seconds in (5, 9))
     assert suggested != accepted
     user.press("Ctrl+Return")
     assert len(user.project.clips()) == 3
@@ -110,7 +110,7 @@ def test_a_note_and_a_speaker_go_to_the_segment(user):
     user.press("Return", "Backspace", "Return")
     user.page.inspector.note.insertPlainText("فارسی")
     user.press("Esc")
-    assert user.page.lane.canvas.hasFocus()
+    assert user.page.lane.plot.hasFocus()
     user.page.inspector.end.setFocus()
     user.page.inspector.end.selectAll()
     QTest.keyClicks(user.page.inspector.end, "9")

@@ -8,7 +8,7 @@ from lingoscope.project.records import Recording
 from lingoscope.recording.recorder import Outcome
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.lanes.lane import GUTTER, RIGHT_MARGIN
+from lingoscope_app.gui.lanes.plot import GUTTER, RIGHT_MARGIN
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture
 from lingoscope_app.gui.record.capture.guided import GuidedMode
@@ -44,7 +44,7 @@ class CapturePanel(QWidget):
             InputSettings(context),
             PaletteBar(palette),
         )
-        self.scope = Scope(context, self.capture)
+        self.scope = Scope(context.jobs, self.capture)
         self.guided = GuidedMode(context, self.capture, self.speaker)
         self.live = LiveMode(context, self.capture, self.speaker)
         self._modes = {

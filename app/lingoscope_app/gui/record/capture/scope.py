@@ -3,14 +3,13 @@
 import time
 from collections.abc import Sequence
 
-import numpy as np
-
 from lingoscope.display.likelihoods import WHOLE
 from lingoscope.display.live import live_curves, live_turns
+from lingoscope.display.sound import LiveSound
 from lingoscope.recording.history import History
 from lingoscope.recording.live import LiveUpdate
 from lingoscope.segments import Segment
-from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
@@ -23,8 +22,8 @@ _LONGEST_STEP_SECONDS = 60
 
 
 class Scope(LaneStack):
-    def __init__(self, context: AppContext, capture: Capture) -> None:
-        super().__init__(context, "capture", live=True)
+    def __init__(self, jobs: JobRunner, capture: Capture) -> None:
+        super().__init__("capture", jobs)
         self._capture = capture
         self._history: History | None = None
         self._fed, self._fed_at = 0, 0.0
@@ -56,7 +55,8 @@ class Scope(LaneStack):
             return
         if recorder.history is not self._history:
             self._history, self._fed = recorder.history, 0
-            self.begin_live(recorder.sound.rate, 1, SHOWN_SECONDS)
+            self.set_sound(LiveSound(recorder.sound.rate, 1))
+            self.axis.reset(SHOWN_SECONDS)
             self.show_updates([])
         self._scroll(self._history)
         take = self._capture.take
@@ -65,10 +65,7 @@ class Scope(LaneStack):
             self._labels = labels
             self.labels.set_segments(labels)
         self.labels.placeholder = "" if labels else "Press a digit to label the language"
-        self.waveform.set_speech(
-            {None: np.array([[0, self._history.seconds]])} if self._capture.run else None,
-            labels,
-        )
+        self.waveform.set_speech(None, labels)
 
     def _scroll(self, history: History) -> None:
         """Devices deliver in bursts, which are let through at an even pace."""
@@ -76,6 +73,8 @@ class Scope(LaneStack):
         paced = max(now - self._fed_at, waiting / history.rate - _MOST_LAG_SECONDS)
         step = min(round(min(paced, _LONGEST_STEP_SECONDS) * history.rate), waiting)
         self._fed_at = now
-        if step:
-            self.append(history.read(self._fed, self._fed + step)[None])
+        if step and isinstance(self.sound, LiveSound):
+            self.sound.append(history.read(self._fed, self._fed + step)[None])
             self._fed += step
+            self.axis.duration = max(self.sound.seconds, SHOWN_SECONDS)
+            self.axis.show(self.axis.duration - SHOWN_SECONDS, self.axis.duration)

@@ -1,24 +1,24 @@
-"""The lanes and panel that show a method's workings, kept in step with the chosen model."""
+"""The lanes and panel that show a method's diagnostics, kept in step with the chosen model."""
 
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.analysis.pipeline import Analysis
 from lingoscope.methods.model import Model
-from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.devices.playback import Player
+from lingoscope_app.gui.diagnostics import Diagnostics, view_class
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.widgets.basics import column
-from lingoscope_app.gui.workings import Workings, view_class
 
 
-class Insides(QWidget):
+class DiagnosticsHost(QWidget):
     """Holds the panels. `view` is that of the chosen method, if it has one."""
 
-    def __init__(self, context: AppContext, stack: LaneStack) -> None:
+    def __init__(self, stack: LaneStack, player: Player) -> None:
         super().__init__()
-        self._context, self._stack = context, stack
-        self._made: dict[type[Workings], Workings] = {}
+        self._stack, self._player = stack, player
+        self._made: dict[type[Diagnostics], Diagnostics] = {}
         self._model: Model | None = None
-        self.view: Workings | None = None
+        self.view: Diagnostics | None = None
         self._panels = column()
         self.setLayout(self._panels)
 
@@ -42,8 +42,8 @@ class Insides(QWidget):
                 self.view.panel.show()
             self.view.show_analysis(model, analysis)
 
-    def _make(self, kind: type[Workings]) -> Workings:
-        view = self._made[kind] = kind(self._context, self._stack.axis)
+    def _make(self, kind: type[Diagnostics]) -> Diagnostics:
+        view = self._made[kind] = kind(self._stack.axis, self._stack.jobs, self._player)
         view.setParent(self)
         for lane in reversed(view.lanes):
             self._stack.add_lane(lane, after="bands")

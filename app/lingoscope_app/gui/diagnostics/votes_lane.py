@@ -1,19 +1,21 @@
 """The lane of single votes, their running tally, and its winner."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QSlider
 
 from lingoscope.arrays import runs
-from lingoscope.languages import display_name
+from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope.methods.voting.projection import WINDOWS
 from lingoscope.methods.voting.running import RunningTally, Tally
 from lingoscope.methods.voting.tally import DONT_KNOW, PAPER_SEGMENT_SECONDS, window_seconds
 from lingoscope.wording import counted
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_band, draw_block
-from lingoscope_app.gui.lanes.lane import Lane, View
+from lingoscope_app.gui.lanes.items import CLEAR, Band, Block, Blocks, Grid
+from lingoscope_app.gui.lanes.lane import Lane
 from lingoscope_app.gui.theme import faded, theme
 from lingoscope_app.gui.widgets.basics import label
 from lingoscope_app.gui.widgets.choosers import Choice
@@ -74,27 +76,24 @@ class VotesLane(Lane):
         self.channel.setVisible(len(tallies) > 1)
         self.redraw()
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        singles, shares, winners = _strips(view)
-        for strip in (singles, shares, winners):
-            painter.fillRect(strip, theme().colors.window)
+    def draw(self, grid: Grid) -> None:
+        self.plot.box.setBackgroundColor(theme().colors.window)
+        strip, gap = min(_STRIP / grid.height, 0.25), _GAP / grid.height
+        self.plot.set_ticks([(1 - strip / 2, "single"), (strip / 2, "winner"), (0.5, "tally")])
         if not (tally := self.tally):
             return
-        times = column_times(view)
-        colors = [*map(theme().language_color, tally.named), theme().colors.faint]
-        windows = tally.windows(times, self.slider.value(), self.lead.currentData())
-        _draw_stack(painter, singles, tally.singles(times, (view.end - view.start) / view.pixels), colors)
-        _draw_stack(painter, shares, windows, [faded(color, 0.75) for color in colors])
-        painter.fillRect(
-            QRectF(0, round(shares.center().y()), view.width, 1), faded(theme().colors.surface, 0.8)
-        )
-        _draw_winners(painter, winners, windows, tally.named)
+        colors = [theme().language_color(label) for label in (*tally.named, UNDETERMINED)]
+        windows = tally.windows(grid.times, self.slider.value(), self.lead.currentData())
+        self._draw_shares(grid, (1 - strip, 1), tally.singles(grid.times, grid.column_seconds), colors)
+        self._draw_shares(grid, (strip + gap, 1 - strip - gap), windows, [faded(c, 0.75) for c in colors])
+        half = Block(grid.start, grid.end, 0.5, 0.5, faded(theme().colors.surface, 0.8), plain=True)
+        self.plot.item(Blocks).set_blocks(grid, [half, *_winners(grid, strip, windows, tally.named)])
 
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        return [
-            (strip.center().y(), text)
-            for strip, text in zip(_strips(view), ("single", "tally", "winner"), strict=True)
-        ]
+    def _draw_shares(self, grid: Grid, area: tuple[float, float], tally: Tally, colors: list[QColor]) -> None:
+        edges = tally.stacked()
+        for low, high, color in zip(edges[:-1], edges[1:], colors, strict=True):
+            if (high > low).any():
+                self.plot.item(Band).between(grid, area, low, high, [color])
 
     def value_at(self, seconds: float) -> str:
         if not (tally := self.tally):
@@ -106,41 +105,16 @@ class VotesLane(Lane):
         return "  ·  ".join(parts + ["don't know"] * bool(parts and window.winners[0] == DONT_KNOW))
 
     def _follow_slider(self) -> None:
-        self._length.setText(f"{self.window_seconds:g} s, {counted(self.slider.value(), 'vote')}")
+        self._length.setText(f"{self.window_seconds:.3g} s, {counted(self.slider.value(), 'vote')}")
         self.redraw()
 
 
-def _strips(view: View) -> tuple[QRectF, QRectF, QRectF]:
-    """Where the single votes, the tally and the winner go."""
-    strip = min(_STRIP, view.height // 4)
-    return (
-        QRectF(0, 0, view.width, strip),
-        QRectF(0, strip + _GAP, view.width, view.height - 2 * (strip + _GAP)),
-        QRectF(0, view.height - strip, view.width, strip),
-    )
-
-
-def _draw_stack(painter: QPainter, rect: QRectF, tally: Tally, colors: list[QColor]) -> None:
-    edges = tally.stacked()
-    for low, high, color in zip(edges[:-1], edges[1:], colors, strict=True):
-        if (high > low).any():
-            draw_band(painter, rect, low, high, color)
-
-
-def _draw_winners(painter: QPainter, rect: QRectF, tally: Tally, named: tuple[str, ...]) -> None:
-    colors, scale = theme().colors, rect.width() / len(tally.winners)
+def _winners(grid: Grid, top: float, tally: Tally, named: tuple[str, ...]) -> Iterator[Block]:
     for first, end in zip(*runs(np.where(tally.heard > 0, tally.winners, DONT_KNOW - 1)), strict=True):
-        block, winner = (
-            QRectF(first * scale, rect.top(), (end - first) * scale, rect.height()),
-            tally.winners[first],
-        )
-        if 0 <= winner < len(named):
-            draw_block(painter, block, named[winner], display_name(named[winner]))
+        place = grid.start + first * grid.column_seconds, grid.start + end * grid.column_seconds, 0, top
+        if (winner := tally.winners[first]) == DONT_KNOW and tally.heard[first]:
+            yield Block(*place, CLEAR, "don't know", "?", plain=True)
+        elif tally.heard[first] and winner < len(named):
+            yield Block(*place, named[winner], display_name(named[winner]))
         elif tally.heard[first]:
-            painter.fillRect(block, colors.border)
-            text = "don't know" if winner == DONT_KNOW else "other"
-            fits = painter.fontMetrics().horizontalAdvance(text) + 8 < block.width()
-            painter.setPen(colors.text)
-            painter.drawText(
-                block, Qt.AlignmentFlag.AlignCenter, text if fits else "?" * int(block.width() > 9)
-            )
+            yield Block(*place, UNDETERMINED, "Others")

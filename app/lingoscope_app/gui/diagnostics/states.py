@@ -1,27 +1,24 @@
-"""The workings of the HMM methods: the lane of states, a chosen state's portrait, and its sound."""
+"""The diagnostics of the HMM methods: the lane of states, a chosen state's portrait, and its sound."""
 
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from lingoscope.analysis.pipeline import Analysis
 from lingoscope.audio.decode import AudioFile
 from lingoscope.methods.markov.model import STATES, MarkovModel
 from lingoscope.methods.markov.reel import Reel
+from lingoscope.methods.model import Model
+from lingoscope_app.gui.devices.playback import Player
+from lingoscope_app.gui.diagnostics import Diagnostics
+from lingoscope_app.gui.diagnostics.states_lane import StatesLane
+from lingoscope_app.gui.diagnostics.states_panel import StatePanel
+from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.workings import Workings
-from lingoscope_app.gui.workings.states_lane import StatesLane
-from lingoscope_app.gui.workings.states_panel import StatePanel
-
-if TYPE_CHECKING:
-    from lingoscope.analysis.pipeline import Analysis
-    from lingoscope.methods.model import Model
-    from lingoscope_app.gui.context import AppContext
 
 
-class StatesView(Workings):
-    def __init__(self, context: "AppContext", axis: TimeAxis) -> None:
-        super().__init__(context, axis)
+class StatesView(Diagnostics):
+    def __init__(self, axis: TimeAxis, jobs: JobRunner, player: Player) -> None:
+        super().__init__(axis, jobs, player)
         self.lane, self.portrait = StatesLane(axis), StatePanel()
         self.lanes, self.panel = [self.lane], self.portrait
         self._path = Path()
@@ -31,19 +28,14 @@ class StatesView(Workings):
         self.lane.clicked.connect(self.portrait.reveal)
         self.lane.play_button.clicked.connect(self._toggle)
         self.portrait.followed.connect(self._follow_transition)
-        context.player.changed.connect(self._show_playing)
-        context.player.moved.connect(self._move_cursor)
-        context.jobs.start(
-            lambda _: import_module("lingoscope_app.gui.workings.states_spectrum"),
-            owner=self,
-            on_done=lambda module: self.portrait.add_spectrum(module.SpectrumPlot()),
-        )
+        player.changed.connect(self._show_playing)
+        player.moved.connect(self._move_cursor)
 
     @property
     def playing(self) -> bool:
-        return self.context.player.owner is self
+        return self.player.owner is self
 
-    def show_analysis(self, model: "Model", analysis: "Analysis | None") -> None:
+    def show_analysis(self, model: Model, analysis: Analysis | None) -> None:
         self._stop()
         if analysis and isinstance(model, MarkovModel):
             self._path = Path(analysis.result.path)
@@ -67,11 +59,11 @@ class StatesView(Workings):
         played = seen if seen.any() else starts < self.axis.duration
         if self.lane.channel and played.any():
             self._reel = Reel(AudioFile(self._path), self.lane.channel.index, starts[played], ends[played])
-            self.context.player.play(self._reel, owner=self)
+            self.player.play(self._reel, owner=self)
 
     def _stop(self) -> None:
         if self.playing:
-            self.context.player.stop()
+            self.player.stop()
 
     def _toggle(self) -> None:
         (self._stop if self.playing else self._play)()

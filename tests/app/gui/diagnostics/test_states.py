@@ -2,13 +2,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 
 from lingoscope_app.gui.devices import playback
+from lingoscope_app.gui.diagnostics.states import StatesView
 from lingoscope_app.gui.lanes.curves import CurvesLane
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.workings.states import StatesView
 from tests import sounds
+from tests.plots import color_at, drag
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 
@@ -35,8 +36,7 @@ def test_a_click_shows_a_state_and_plays_its_stretches(window, settle, samples, 
     before = portrait.spectrum.spectra[0]
     track = lane.channel.evidence.tracks["compressed states"]
     index = int(np.argmax((track.end - track.start > 0.09) & (track.value == 1)))
-    place = QPoint(round(lane.canvas.view.x(track.start[index] + 0.04)), lane.canvas.height() - 2)
-    qtbot.mouseClick(lane.canvas, Qt.MouseButton.LeftButton, pos=place)
+    drag(lane, track.start[index] + 0.04, y=0.02)
     settle(window)
     assert portrait.title.text() == "State 2" and not np.allclose(portrait.spectrum.spectra[0], before)
     assert (
@@ -44,8 +44,7 @@ def test_a_click_shows_a_state_and_plays_its_stretches(window, settle, samples, 
     )
     view.axis.move_cursor(0)
     view.axis.point(None)
-    picture = lane.canvas.grab().toImage()
-    assert picture.pixelColor(place * lane.canvas.view.ratio) == theme().colors.accent
+    assert color_at(lane, track.start[index] + 0.04, 0.02) == theme().colors.accent
 
     likeliest = next(iter(lane.state.following))
     portrait.transitions[0].click()
@@ -69,7 +68,7 @@ def test_a_fusion_offers_each_parts_curves(window, settle, samples):
     for text in ("All parts", "Only hmm", "Only trigram"):
         curves.part.setCurrentIndex(curves.part.findText(text))
         assert curves.part.currentText() == text
-        pictures.append(curves.canvas.grab().toImage())
+        pictures.append(curves.plot.grab().toImage())
     assert pictures[0] != pictures[1] != pictures[2] != pictures[0]
 
 

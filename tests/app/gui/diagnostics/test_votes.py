@@ -3,10 +3,11 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import Qt
 
+from lingoscope_app.gui.diagnostics.votes_lane import VotesLane
+from lingoscope_app.gui.diagnostics.votes_panel import WindowPanel
 from lingoscope_app.gui.theme import theme
-from lingoscope_app.gui.workings.votes_lane import VotesLane
-from lingoscope_app.gui.workings.votes_panel import WindowPanel
 from tests import sounds
+from tests.plots import color_at
 
 FIXTURES = Path(__file__).parents[3] / "fixtures"
 
@@ -18,17 +19,12 @@ def open_with(window, settle, method, recording):
     return window.findChild(VotesLane)
 
 
-def winner_color(lane, seconds):
-    picture, view = lane.canvas.grab().toImage(), lane.canvas.view
-    return picture.pixelColor(round(view.x(seconds) * view.ratio), picture.height() - round(2 * view.ratio))
-
-
 def test_the_slider_changes_the_tally_and_the_figures(window, settle, samples, qtbot):
     lane = open_with(window, settle, "vote", samples / "english.flac")
     panel = window.findChild(WindowPanel)
     assert lane.isVisible() and panel.isVisible()
     assert lane.window_seconds == panel.seconds == 3.725
-    assert winner_color(lane, 5) == theme().language_color("en")
+    assert color_at(lane, 5, 0.03) == theme().language_color("en")
     assert sum(int(part.split()[-1]) for part in lane.value_at(5).split("  ·  ")) == 120
     long_figure = panel.measured.text()
 

@@ -3,24 +3,26 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 
 from lingoscope.arrays import Floats, Ints, runs
 from lingoscope.decision.verdict import Channel
+from lingoscope.display.columns import stretch_at
 from lingoscope.languages import display_name
 from lingoscope.methods.markov.model import COMPRESSED_STATES, STATES, MarkovModel
 from lingoscope.methods.markov.states import State
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.drawing import column_times, draw_columns, stretch_at
-from lingoscope_app.gui.lanes.lane import Lane, View
-from lingoscope_app.gui.theme import faded, font, mixed, theme
+from lingoscope_app.gui.lanes.items import CLEAR, Block, Blocks, Cells, Grid
+from lingoscope_app.gui.lanes.lane import Lane
+from lingoscope_app.gui.lanes.plot import Mouse
+from lingoscope_app.gui.theme import faded, mixed, theme
 from lingoscope_app.gui.widgets.basics import icon_button
 from lingoscope_app.gui.widgets.choosers import Choice
 
 _STRIP, _GAP = 18, 3
 _THINNEST_BAR = 3
 _SHADES = 8
+_NARROWEST_NUMBERED = 9
 _NOTHING, _CHOSEN, _FIRST_SHADE = range(3)
 
 
@@ -95,36 +97,29 @@ class StatesLane(Lane):
         self.play_button.setVisible(bool(channels))
         self._show_choice()
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        colors, (roll, strip) = theme().colors, _areas(view)
-        for area in (roll, strip):
-            painter.fillRect(area, colors.window)
-        if not self.channel:
-            return
-        times = column_times(view)
-        self._paint_roll(painter, roll, self._at(STATES, times)[1], view.ratio)
-        self._paint_symbols(painter, strip, *self._at(COMPRESSED_STATES, times))
-
-    def ticks(self, view: View) -> list[tuple[float, str]]:
-        roll, strip = _areas(view)
-        scale = [(roll.top() + 5, "loud"), (roll.bottom() - 6, "quiet")] if self.channel else []
-        return [(strip.center().y(), "symbols"), *scale]
+    def draw(self, grid: Grid) -> None:
+        self.plot.box.setBackgroundColor(theme().colors.window)
+        strip = _strip_top(grid.height)
+        floor = strip + _GAP / grid.height
+        scale = [(1, "loud"), (floor + 6 / grid.height, "quiet")] if self.channel else []
+        self.plot.set_ticks([(strip / 2, "symbols"), *scale])
+        if self.channel:
+            self._draw_roll(grid, floor, self._at(STATES, grid.times)[1])
+            self._draw_symbols(grid, strip, *self._at(COMPRESSED_STATES, grid.times))
 
     def value_at(self, seconds: float) -> str:
         raw, symbol = (self._value(name, seconds) for name in (STATES, COMPRESSED_STATES))
         return "" if raw < 0 else self._name(raw) + (", too short for a symbol" if symbol != raw else "")
 
-    def hover(self, view: View, event: QMouseEvent) -> None:
-        super().hover(view, event)
-        if self._pointed(view, event) >= 0:
-            self.canvas.setCursor(Qt.CursorShape.PointingHandCursor)
+    def cursor_shape(self, mouse: Mouse) -> Qt.CursorShape:
+        return Qt.CursorShape.PointingHandCursor if self._pointed(mouse) >= 0 else super().cursor_shape(mouse)
 
-    def press(self, view: View, event: QMouseEvent) -> bool:
-        if event.button() != Qt.MouseButton.LeftButton or (value := self._pointed(view, event)) < 0:
-            return False
-        self.choose(value)
-        self.clicked.emit()
-        return True
+    def click(self, mouse: Mouse) -> None:
+        if mouse.button == Qt.MouseButton.LeftButton and (value := self._pointed(mouse)) >= 0:
+            self.choose(value)
+            self.clicked.emit()
+        else:
+            super().click(mouse)
 
     def _show_choice(self) -> None:
         self.redraw()
@@ -137,9 +132,9 @@ class StatesLane(Lane):
         name = f"{'Component' if state.source.transitions is None else 'State'} {state.number + 1}"
         return name if state.label is None else f"{name} of {display_name(self._model.labels[state.label])}"
 
-    def _pointed(self, view: View, event: QMouseEvent) -> int:
-        name = COMPRESSED_STATES if event.position().y() >= _areas(view)[1].top() else STATES
-        return self._value(name, view.seconds(event.position().x()))
+    def _pointed(self, mouse: Mouse) -> int:
+        on_strip = mouse.y <= _strip_top(self.plot.height())
+        return self._value(COMPRESSED_STATES if on_strip else STATES, mouse.seconds)
 
     def _value(self, name: str, seconds: float) -> int:
         return int(self._at(name, np.array([seconds]))[1][0]) if self.channel else -1
@@ -154,42 +149,40 @@ class StatesLane(Lane):
         values[index >= 0] = track.value[index[index >= 0]]
         return index, values
 
-    def _paint_roll(self, painter: QPainter, area: QRectF, values: Ints, ratio: float) -> None:
+    def _draw_roll(self, grid: Grid, floor: float, values: Ints) -> None:
         colors = theme().colors
-        rows = max(round(area.height() * ratio), 1)
-        thickness = max(rows // self._count, round(_THINNEST_BAR * ratio))
+        rows = max(round((1 - floor) * grid.height * grid.ratio), 1)
+        thickness = max(rows // self._count, round(_THINNEST_BAR * grid.ratio))
         step = (rows - thickness) / max(self._count - 1, 1)
-        heights = np.arange(rows)[::-1, None]
+        heights = np.arange(rows, dtype=np.int16)[:, None]
 
         def bars(states: Ints) -> Ints:
-            above = heights - np.round(states % self._count * step)
+            above = heights - np.round(states % self._count * step).astype(np.int16)
             return np.asarray((above >= 0) & (above < thickness) & (states >= 0), np.uint8)
 
-        guide = [QColor(0, 0, 0, 0), faded(colors.accent, 0.14)]
-        draw_columns(painter, area, bars(np.array([self.chosen])), guide)
+        guide = [CLEAR, faded(colors.accent, 0.14)]
+        self.plot.item(Cells).fill(grid, bars(np.array([self.chosen])), guide, floor, 1)
         inks = np.where(values == self.chosen, _CHOSEN, _FIRST_SHADE).astype(np.uint8)
-        draw_columns(painter, area, bars(values) * inks, [guide[0], colors.accent, colors.muted])
+        others = mixed(colors.text, colors.accent, 0.25)
+        self.plot.item(Cells).fill(grid, bars(values) * inks, [CLEAR, colors.accent, others], floor, 1)
 
-    def _paint_symbols(self, painter: QPainter, area: QRectF, stretches: Ints, values: Ints) -> None:
+    def _draw_symbols(self, grid: Grid, top: float, stretches: Ints, values: Ints) -> None:
         colors = theme().colors
-        shades = [mixed(colors.window, colors.muted, 0.12 + 0.07 * shade) for shade in range(_SHADES)]
-        table = [QColor(0, 0, 0, 0), colors.accent, *shades]
+        shades = [mixed(colors.window, colors.accent, 0.08 + 0.05 * shade) for shade in range(_SHADES)]
+        table = [CLEAR, colors.accent, *shades]
         inks = _FIRST_SHADE + values % self._count * _SHADES // self._count
         inks = np.select([values < 0, values == self.chosen], [_NOTHING, _CHOSEN], inks)
         first, end = runs(stretches)
         inks[end[end - first > 3] - 1] = _NOTHING
-        draw_columns(painter, area, inks[None], table)
-        painter.setFont(font(10, 500))
-        scale, digit = area.width() / len(values), painter.fontMetrics().horizontalAdvance("0")
-        room = digit * np.log10(values[first] % self._count + 1).astype(int) + digit
-        numbered = ((end - first) * scale > room + 3) & (values[first] >= 0)
-        for left, right in zip(first[numbered], end[numbered], strict=True):
-            painter.setPen(theme().ink_on(table[inks[left]]))
-            box = QRectF(left * scale, area.top(), (right - left - 1) * scale, area.height())
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(values[left] % self._count + 1))
+        self.plot.item(Cells).fill(grid, inks[None], table, 0, top)
+        numbered = (end - first > _NARROWEST_NUMBERED * grid.ratio) & (values[first] >= 0)
+        edges, numbers = grid.times - grid.column_seconds / 2, values % self._count + 1
+        blocks = [
+            Block(edges[left], edges[right - 1], 0, top, table[inks[left]], str(numbers[left]), plain=True)
+            for left, right in zip(first[numbered], end[numbered], strict=True)
+        ]
+        self.plot.item(Blocks).set_blocks(grid, blocks)
 
 
-def _areas(view: View) -> tuple[QRectF, QRectF]:
-    strip = min(_STRIP, view.height // 3)
-    roll = QRectF(0, 0, view.width, view.height - strip - _GAP)
-    return roll, QRectF(0, roll.bottom() + _GAP, view.width, strip)
+def _strip_top(height: float) -> float:
+    return min(_STRIP / height, 1 / 3)

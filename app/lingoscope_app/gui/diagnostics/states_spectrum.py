@@ -1,4 +1,4 @@
-"""A state's spectrum. This imports pyqtgraph, which is slow."""
+"""A state's spectrum."""
 
 from lingoscope.arrays import Floats
 from lingoscope.methods.markov.states import HERTZ

@@ -1,4 +1,4 @@
-"""Measured and projected accuracy by the window's length. This imports pyqtgraph, which is slow."""
+"""Measured and projected accuracy by the window's length."""
 
 from lingoscope.methods.voting.projection import WindowCurve
 from lingoscope_app.gui.theme import theme
@@ -32,7 +32,7 @@ class WindowChart(ThemedPlot):
             lengths, [p.projected for p in curve.points], colors.muted, width=1.4, dashed=True
         )
         self._key.addItem(self.line(lengths, [p.worst for p in curve.points], colors.accent), "Measured")
-        self._key.addItem(projected, "Projected")
+        self._key.addItem(projected, "In theory")
         if point := curve.at(seconds):
             self.plot([seconds], [point.worst], symbolSize=8, symbolBrush=colors.accent, symbolPen=None)
         lowest = min(0.9, *(min(p.worst, p.projected) for p in curve.points))

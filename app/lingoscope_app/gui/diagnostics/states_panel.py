@@ -1,17 +1,14 @@
 """One state's portrait: its spectrum, how long it lasts, and where it leads."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from lingoscope.methods.markov.states import State
 from lingoscope.wording import confidence_text
+from lingoscope_app.gui.diagnostics.states_spectrum import SpectrumPlot
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column, label, row
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.workings.states_spectrum import SpectrumPlot
 
 _TRANSITIONS = 3
 
@@ -24,29 +21,17 @@ class StatePanel(QWidget):
         super().__init__()
         self._next: list[int] = []
         self.title, self.facts = ElidedLabel(role="caption"), label(role="small", wrap=True)
-        self.spectrum: SpectrumPlot | None = None
-        self._state: State | None = None
+        self.spectrum = SpectrumPlot()
         self._leads = label("Leads to", "small")
         self.transitions = [QToolButton() for _ in range(_TRANSITIONS)]
         for rank, link in enumerate(self.transitions):
             link.setToolTip("Show and play this state")
             link.clicked.connect(partial(self._follow, rank))
         links = row(self._leads, None, *self.transitions, spacing=0)
-        self._rows = column(self.title, self.facts, links, spacing=5, margins=(4, 6, 4, 0))
-        self.setLayout(self._rows)
-
-    def add_spectrum(self, spectrum: "SpectrumPlot") -> None:
-        self.spectrum = spectrum
-        self._rows.insertWidget(1, spectrum)
-        self._show_spectrum()
-
-    def _show_spectrum(self) -> None:
-        if self.spectrum is not None:
-            self.spectrum.set_spectra(self._state.spectra if self._state else None)
+        self.setLayout(column(self.title, self.spectrum, self.facts, links, spacing=5, margins=(4, 6, 4, 0)))
 
     def set_state(self, state: State | None, name: str, stretches: int) -> None:
-        self._state = state
-        self._show_spectrum()
+        self.spectrum.set_spectra(state.spectra if state else None)
         self.title.setText(name)
         following = state.following if state else {}
         self._next = list(following)[:_TRANSITIONS]
