@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lingoscope.arrays import Floats
-from lingoscope.audio.channels import distinct_channels
-from lingoscope.audio.detector import FRAME, FRAME_SECONDS, RATE, SpeechDetector
+from lingoscope.audio.channels import VoiceRouter
+from lingoscope.audio.detector import FRAME, FRAME_SECONDS, RATE
 from lingoscope.audio.pauses import pause_depth, speech_mask
 from lingoscope.audio.source import Source, in_blocks_of, resampled
 from lingoscope.audio.utterance import SpeechMap, Utterance
@@ -42,16 +42,12 @@ class SpeechReader:
     def __iter__(self) -> Iterator[Utterance]:
         cutters: dict[int, _Cutter] = {}
         blocks = in_blocks_of(_BLOCK * FRAME, resampled(self._blocks(), self._source.rate, RATE))
-        for block in blocks:
-            centred = block - block.mean(axis=1, keepdims=True)
-            heard = distinct_channels(centred) if self._channel is None else [self._channel]
-            if self._channel is not None and not 0 <= self._channel < len(block):
-                raise AudioError(f"{self._source.name} has no channel {self._channel}.")
-            framed = np.pad(centred, ((0, 0), (0, -block.shape[1] % FRAME))).reshape(len(block), -1, FRAME)
-            for channel, frames in enumerate(framed):
+        router = VoiceRouter(getattr(self._source, "layout", ()), self._channel)
+        for frames, probabilities in router.route(blocks):
+            for channel in range(len(frames)):
                 if channel not in cutters:
                     cutters[channel] = _Cutter(channel, self._start, self._longest)
-                yield from cutters[channel].push(frames, heard=channel in heard)
+                yield from cutters[channel].push(frames[channel], probabilities[channel])
         for cutter in cutters.values():
             yield from cutter.finish()
 
@@ -59,6 +55,8 @@ class SpeechReader:
         expected = (self._end or self._source.expected_seconds or 0) - self._start
         count = 0
         for block in self._source.blocks(self._start, self._end):
+            if self._channel is not None and not 0 <= self._channel < len(block):
+                raise AudioError(f"{self._source.name} has no channel {self._channel}.")
             self._monitor.report(self.seconds_read / expected if expected > 0 else 0, "Listening")
             count += block.shape[1]
             self.seconds_read = count / self._source.rate
@@ -70,7 +68,6 @@ class _Cutter:
 
     def __init__(self, channel: int, offset: float, longest: float) -> None:
         self._channel, self._offset, self._longest = channel, offset, round(longest / FRAME_SECONDS)
-        self._detector = SpeechDetector()
         # Recent frames: `_settled` of them are context, and the rest wait for what follows.
         self._recent: Floats = np.zeros((0, FRAME), np.float32)
         self._probabilities: Floats = np.zeros(0, np.float32)
@@ -78,10 +75,9 @@ class _Cutter:
         self._speech: Floats = np.zeros((0, FRAME), np.float32)
         self._map = SpeechMap(np.zeros(0, np.int32), np.zeros(0, np.float32), offset)
 
-    def push(self, frames: Floats, *, heard: bool) -> Iterator[Utterance]:
-        found = self._detector.probabilities(frames) if heard else np.zeros(len(frames), np.float32)
+    def push(self, frames: Floats, probabilities: Floats) -> Iterator[Utterance]:
         self._recent = np.concatenate([self._recent, frames])
-        self._probabilities = np.concatenate([self._probabilities, found])
+        self._probabilities = np.concatenate([self._probabilities, probabilities])
         self._settle(len(self._recent) - _CONTEXT)
         while len(self._speech) > 1.5 * self._longest:
             yield self._cut(self._best_pause(0.6 * self._longest, self._longest))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lingoscope.audio.source import Samples, resample
 from lingoscope.audio.speech import SPEECH_RMS, SpeechReader
 from lingoscope.audio.utterance import SpeechMap
-from tests.sounds import RATE, not_speech, silence, speech
+from tests.sounds import RATE, not_speech, silence, speech, tone
 
 
 def utterances(samples, **options):
@@ -48,6 +48,15 @@ def test_other_sounds_are_no_speech_alone_or_as_an_opening(kind):
     (found,) = utterances(np.r_[not_speech(kind), speech("french", 6)])
     assert found.speech.spans()[0, 0] == pytest.approx(40, abs=0.5)
     assert found.seconds > 5
+
+
+def test_rumble_is_taken_out_and_plain_speech_is_left_as_it_is():
+    words = speech("french", 6)
+    (plain,), (cleaned,) = utterances(words), utterances(words + 3 * tone(6, 23, 37))
+    spoken = np.pad(words - words.mean(), (0, 256)).reshape(-1, 512)[plain.speech.frames].ravel()
+    np.testing.assert_allclose(plain.samples, spoken * SPEECH_RMS / np.sqrt(np.mean(spoken**2)), atol=1e-5)
+    power = np.abs(np.fft.rfft(cleaned.samples)) ** 2
+    assert power[np.fft.rfftfreq(len(cleaned.samples), 1 / RATE) < 50].sum() < 0.01 * power.sum()
 
 
 def test_call_with_leakage_keeps_each_side_on_its_channel():
