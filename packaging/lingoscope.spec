@@ -12,7 +12,7 @@ from lingoscope.version import __version__
 
 work = Path(workpath).parent
 # Optional imports of our dependencies, which a development environment would satisfy.
-UNUSED = ["tkinter", "matplotlib", "pandas", "torch", "pytest", "IPython", "PIL", "setuptools", "rich"]
+UNUSED = ["tkinter", "pandas", "torch", "pytest", "IPython", "setuptools", "rich"]
 UNUSED += ["PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "hypothesis", "mypy", "sympy"]
 UNUSED += ["readline", "curses", "dbm", "yaml", "sklearn"]
 # The Linux libraries that a desktop may lack. The rest must be the computer's own, to suit its graphics
@@ -29,7 +29,13 @@ def is_carried(name, source, kind):
 
 
 data = [*resources(), *collect_data_files("iso639"), *collect_data_files("chardet")]
-analysis = Analysis(["entry.py"], hiddenimports=modules(), datas=data, excludes=UNUSED)
+analysis = Analysis(
+    ["entry.py"],
+    hiddenimports=modules(),
+    datas=data,
+    excludes=UNUSED,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},
+)
 binaries = [entry for entry in analysis.binaries if is_carried(*entry)]
 archive = PYZ(analysis.pure)
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lingoscope.errors import LingoscopeError, UsageError
+from lingoscope.errors import UsageError
 from lingoscope.files import check_unused
 from lingoscope.methods.registry import METHODS
+from lingoscope.outputs import check_output, check_suffix
 from lingoscope.tables import printable, text_table
 from lingoscope_app.cli import options
 from lingoscope_app.cli.console import clear_progress, console_monitor, say
 
 if TYPE_CHECKING:
-    from lingoscope.evaluation.charts.canvas import Chart
     from lingoscope.evaluation.study import Study
     from lingoscope.evaluation.tables import Table
 
@@ -61,6 +61,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="also write the report (.html), figures (.json), clips (.csv) or matrix (.svg, .png)",
     )
+    parser.add_argument(
+        "--scores", type=Path, metavar="FILE", help="write every clip's score for every language as CSV"
+    )
     options.add_force(parser)
     parser.add_argument(
         "--export", type=Path, metavar="FOLDER", help="fill a new folder with every table and chart"
@@ -88,6 +91,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("--method trains a model for each fold, so it needs --folds, such as --folds 5.")
     for path in arguments.output:
         export.check_file(path, force=arguments.force)
+    if arguments.scores:
+        check_suffix(arguments.scores, [".csv"], "a table of scores")
+        check_output(arguments.scores, force=arguments.force)
     if arguments.export:
         check_unused(arguments.export)
     project = arguments.project and Project.open(arguments.project)
@@ -113,10 +119,12 @@ def run(arguments: argparse.Namespace) -> int:
     print(json_text(shown) if arguments.format == "json" else "\n\n".join(_paragraphs(shown)) + "\n", end="")
     if project:
         store(project, study)
+    if arguments.scores:
+        export.export_scores(study, arguments.scores, monitor, force=arguments.force)
     if arguments.export:
-        export.export_all(study, arguments.export, _png, monitor)
+        export.export_all(study, arguments.export, monitor)
     for path in arguments.output:
-        export.export(study, path, _png, force=arguments.force)
+        export.export(study, path, force=arguments.force)
     clear_progress()
     return int(bool(study.basis.skipped))
 
@@ -130,7 +138,7 @@ def _paragraphs(study: "Study") -> Iterator[str]:
 
     yield printable(study.title)
     for one in study.evaluations:
-        matrix, *others = matrices(one)
+        matrix, *others = matrices(one, study.order)
         narrow = [each for each in (*others, matrix) if len(each.columns) <= _WIDEST_MATRIX]
         for table in (
             *(tables.confusion_table(each) for each in narrow),
@@ -156,20 +164,3 @@ def _aligned(table: "Table") -> str:
     from lingoscope.evaluation.tables import shown
 
     return text_table([table.headings, *([shown(value) for value in row] for row in table.rows)])
-
-
-def _png(chart: "Chart") -> bytes:
-    """Qt has the typefaces, and draws without a screen."""
-    try:
-        from PySide6.QtWidgets import QApplication
-
-        from lingoscope_app.gui.evaluate.painting import png
-        from lingoscope_app.gui.theme import theme
-    except ImportError as error:
-        raise LingoscopeError(
-            f"A PNG is drawn with Qt, which cannot be loaded ({error}): use SVG."
-        ) from error
-    if not QApplication.instance():
-        QApplication(["lingoscope", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-    theme()
-    return png(chart)

@@ -1,17 +1,16 @@
 """A study as files: one self-contained report, JSON, tables as CSV and charts as pictures."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from lingoscope.errors import UsageError
 from lingoscope.evaluation import tables
-from lingoscope.evaluation.charts import plots
-from lingoscope.evaluation.charts.canvas import Chart
-from lingoscope.evaluation.charts.heatmap import matrix_chart
-from lingoscope.evaluation.charts.svg import svg
+from lingoscope.evaluation.charts import Plot, speaker_plot, study_plots
 from lingoscope.evaluation.evaluation import Evaluation
+from lingoscope.evaluation.heatmap import Heatmap
 from lingoscope.evaluation.json_record import json_text
 from lingoscope.evaluation.masking import masked
 from lingoscope.evaluation.matrix import difference_matrix, matrices
@@ -20,27 +19,24 @@ from lingoscope.evaluation.study import Difference, Study
 from lingoscope.files import (
     check_unused,
     make_folder,
+    replacing,
     safe_name,
     write_csv,
     write_file,
 )
 from lingoscope.outputs import check_output, output
 from lingoscope.progress import Monitor
-from lingoscope.tables import printable
+from lingoscope.tables import csv_line, printable
 from lingoscope.version import __version__
 from lingoscope_resources import RESOURCES
 
 SUFFIXES = (".html", ".json", ".csv", ".svg", ".png")
 MOST_LISTED = 200
 
-Rasteriser = Callable[[Chart], bytes]
-"""Makes a PNG. The engine has no typefaces, so the fronts supply one."""
-
 
 def export(
     study: Study,
     path: Path,
-    png: Rasteriser | None = None,
     monitor: Monitor | None = None,
     *,
     force: bool = False,
@@ -55,7 +51,7 @@ def export(
         elif suffix in (".html", ".json"):
             write_file(path, report(study, monitor) if suffix == ".html" else json_text(study))
         else:
-            write_chart(confusion_chart(study.evaluations[0]), path, png)
+            write_chart(confusion_heatmap(study, study.evaluations[0]), path)
 
 
 def check_file(path: Path, *, force: bool = False) -> None:
@@ -66,40 +62,58 @@ def check_file(path: Path, *, force: bool = False) -> None:
     check_output(path, force=force)
 
 
-def export_all(
-    study: Study, folder: Path, png: Rasteriser | None = None, monitor: Monitor | None = None
-) -> None:
+def export_all(study: Study, folder: Path, monitor: Monitor | None = None) -> None:
     """Fill a new or empty folder with the report, the JSON record, and every table and chart."""
     check_unused(folder)
     make_folder(folder, parents=True)
     watcher, parts = monitor or Monitor(), list(_parts(masked(study)))
     export(study, folder / "report.html", monitor=watcher)
     export(study, folder / "results.json")
+    export_scores(study, folder / "scores.csv", watcher)
     for done, (name, part) in enumerate(parts):
         watcher.report(done / len(parts), "Exporting")
         if isinstance(part, tables.Table):
             write_csv(folder / f"{name}.csv", part.csv())
         else:
-            for suffix in (".svg", ".png") if png else (".svg",):
-                write_chart(part, folder / f"{name}{suffix}", png)
+            for suffix in (".svg", ".png"):
+                write_chart(part, folder / f"{name}{suffix}")
 
 
-def write_chart(chart: Chart, path: Path, png: Rasteriser | None) -> None:
-    if path.suffix.lower() != ".png":
-        write_file(path, svg(chart))
-    elif png:
-        write_file(path, png(chart))
-    else:
-        raise UsageError("A PNG takes the window or the command: use .svg here.")
+def export_scores(study: Study, path: Path, monitor: Monitor | None = None, *, force: bool = False) -> None:
+    """A row for each model, clip and candidate. There may be millions, so they are written as they come."""
+    headings = ["model", *tables.CLIP_COLUMNS, "truth", "candidate", "probability", "log_probability"]
+    with (
+        output(path, force=force),
+        replacing(path) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
+    ):
+        file.write(csv_line(headings))
+        for one in masked(study).evaluations:
+            candidates = [csv_line([label])[:-1] for label in one.candidates]
+            for outcome, truth, scores in zip(one.outcomes, one.truths, one.log_scores, strict=True):
+                if monitor:
+                    monitor.check()
+                clip = csv_line([one.model, *map(tables.plain, tables.clip_cells(outcome.clip)), truth])[:-1]
+                file.writelines(
+                    f"{clip},{label},{math.exp(score):.6g},{score:.6g}\n"
+                    if outcome.guess
+                    else f"{clip},{label},,\n"
+                    for label, score in zip(candidates, scores.tolist(), strict=True)
+                )
 
 
-def confusion_chart(evaluation: Evaluation, percent: bool = False) -> Chart:
-    return matrix_chart(f"Confusion: {evaluation.model}", matrices(evaluation)[::-1], percent)
+def write_chart(chart: Plot | Heatmap, path: Path) -> None:
+    from lingoscope.evaluation.pictures import picture
+
+    write_file(path, picture(chart, path.suffix))
 
 
-def difference_chart(difference: Difference) -> Chart:
-    matrix = difference_matrix(difference.first, difference.second)
-    return matrix_chart(matrix.title, [matrix])
+def confusion_heatmap(study: Study, evaluation: Evaluation, percent: bool = False) -> Heatmap:
+    return Heatmap(matrices(evaluation, study.order)[::-1], percent)
+
+
+def difference_heatmap(study: Study, difference: Difference) -> Heatmap:
+    return Heatmap([difference_matrix(difference.first, difference.second, study.order)])
 
 
 def report(study: Study, monitor: Monitor | None = None) -> str:
@@ -107,10 +121,12 @@ def report(study: Study, monitor: Monitor | None = None) -> str:
     import jinja2
     from markupsafe import Markup
 
-    def inline(chart: Chart) -> Markup:
+    from lingoscope.evaluation.pictures import picture
+
+    def inline(chart: Plot | Heatmap) -> Markup:
         if monitor:
             monitor.check()
-        return Markup(svg(chart))
+        return Markup(picture(chart, ".svg").decode())
 
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
@@ -130,15 +146,15 @@ def report(study: Study, monitor: Monitor | None = None) -> str:
         figures=tables.figures_table(study),
         differences=tables.differences_table(study),
         difference_charts=[
-            difference_chart(one) for one in study.differences if best in (one.first, one.second)
+            difference_heatmap(study, one) for one in study.differences if best in (one.first, one.second)
         ],
-        charts=[plots.det_chart(study), plots.calibration_chart(study), plots.length_chart(study)]
-        + [plots.speaker_chart(study, one) for one in study.evaluations if one.by_speaker],
+        charts=[*study_plots(study).values()]
+        + [speaker_plot(study, n) for n, one in enumerate(study.evaluations) if one.by_speaker],
         sections=[
             {
                 "evaluation": one,
-                "counts": confusion_chart(one),
-                "shares": confusion_chart(one, percent=True),
+                "counts": confusion_heatmap(study, one),
+                "shares": confusion_heatmap(study, one, percent=True),
                 "tables": _model_tables(one, MOST_LISTED),
             }
             for one in study.evaluations
@@ -166,19 +182,19 @@ def _model_tables(evaluation: Evaluation, most: int | None = None) -> dict[str, 
     return {name: table for name, table in found.items() if table.rows}
 
 
-def _parts(study: Study) -> Iterator[tuple[str, tables.Table | Chart]]:
+def _parts(study: Study) -> Iterator[tuple[str, tables.Table | Plot | Heatmap]]:
     yield "figures", tables.figures_table(study)
     yield "clips", tables.answers_table(study)
-    yield "det", plots.det_chart(study)
-    yield "calibration", plots.calibration_chart(study)
-    yield "lengths", plots.length_chart(study)
+    yield from study_plots(study).items()
     numbers = {evaluation: number for number, evaluation in enumerate(study.evaluations, 1)}
     for evaluation, number in numbers.items():
         prefix = f"{number}-{safe_name(evaluation.model)}-" if study.differences else ""
-        yield f"{prefix}confusion", confusion_chart(evaluation)
-        yield f"{prefix}confusion-percent", confusion_chart(evaluation, percent=True)
-        yield f"{prefix}speakers", plots.speaker_chart(study, evaluation)
-        for matrix, name in zip(matrices(evaluation), ("confusion", "confusion-training"), strict=False):
+        yield f"{prefix}confusion", confusion_heatmap(study, evaluation)
+        yield f"{prefix}confusion-percent", confusion_heatmap(study, evaluation, percent=True)
+        yield f"{prefix}speakers", speaker_plot(study, number - 1)
+        for matrix, name in zip(
+            matrices(evaluation, study.order), ("confusion", "confusion-training"), strict=False
+        ):
             yield prefix + name, tables.confusion_table(matrix)
         for name, table in _model_tables(evaluation).items():
             yield prefix + name, table
@@ -188,5 +204,5 @@ def _parts(study: Study) -> Iterator[tuple[str, tables.Table | Chart]]:
         yield "differences", tables.differences_table(study)
     for one in study.differences:
         name = f"difference-{numbers[one.second]}-less-{numbers[one.first]}"
-        yield name, difference_chart(one)
-        yield name, tables.confusion_table(difference_matrix(one.first, one.second))
+        yield name, difference_heatmap(study, one)
+        yield name, tables.confusion_table(difference_matrix(one.first, one.second, study.order))

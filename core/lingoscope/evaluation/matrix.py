@@ -86,7 +86,9 @@ def matrices(evaluation: Evaluation, order: Sequence[str | None] = ()) -> list[M
     Labels that are taken for each other sit together, unless `order` gives them their places.
     """
     parts = {"Test": evaluation} | ({"Training": evaluation.training} if evaluation.training else {})
-    axes = _axes([(part.truths, part.guesses) for part in parts.values()], order)
+    axes = _axes(
+        [(part.truths, part.guesses) for part in parts.values()], order or shared_order([evaluation])
+    )
     return [
         Matrix(title, part, *axes, _cells((part.truths, part.guesses), axes[1]))
         for title, part in parts.items()
@@ -104,27 +106,33 @@ def difference_matrix(first: Evaluation, second: Evaluation, order: Sequence[str
             )
             for truths, guesses in answers
         ]
-    rows, columns = _axes(answers, order)
+    rows, columns = _axes(answers, order or shared_order([first, second]))
     title = f"{second.model} less {first.model}"
     return Matrix(title, second, rows, columns, _cells(answers[1], columns), _cells(answers[0], columns))
+
+
+def shared_order(evaluations: Sequence[Evaluation]) -> tuple[str | None, ...]:
+    """True labels that the models take for each other sit together. Mere guesses follow, commonest first."""
+    truths = [truth for one in evaluations for truth in one.truths]
+    guesses = [guess for one in evaluations for guess in one.guesses]
+    rows, columns = _axes([(truths, guesses)], ())
+    counts = Matrix("", evaluations[0], rows, columns, _cells((truths, guesses), columns)).counts
+    frequency = dict(zip(columns, counts.sum(axis=0), strict=True))
+    others = sorted(columns[len(rows) :], key=lambda label: -frequency[label])
+    return (*(rows[index] for index in confusion.confusion_order(counts)), *others)
 
 
 def _axes(
     answers: Sequence[_Answers], order: Sequence[str | None]
 ) -> tuple[tuple[str, ...], tuple[str | None, ...]]:
-    true = sorted({truth for truths, _ in answers for truth in truths})
-    guessed = {guess for _, guesses in answers for guess in guesses}
-    columns = [*true, *sorted(filter(None, guessed.difference(true))), *([None] if None in guessed else [])]
-    counts = np.bincount(_cells(answers[0], columns), minlength=len(true) * len(columns)).reshape(
-        len(true), -1
-    )
-    rows = [true[index] for index in confusion.confusion_order(counts)]
-    frequency = dict(zip(columns, counts.sum(axis=0), strict=True))
-    others = sorted(columns[len(true) :], key=lambda label: (label is None, -frequency[label]))
     places = {label: place for place, label in enumerate(order)}
-    for labels in (rows, others):
-        labels.sort(key=lambda label: places.get(label, len(places)))
-    return tuple(rows), (*rows, *others)
+
+    def place(label: str | None) -> tuple[bool, int, str]:
+        return label is None, places.get(label, len(places)), label or ""
+
+    rows = sorted({truth for truths, _ in answers for truth in truths}, key=place)
+    others = {guess for _, guesses in answers for guess in guesses}.difference(rows)
+    return tuple(rows), (*rows, *sorted(others, key=place))
 
 
 def _cells(answers: _Answers, columns: Sequence[str | None]) -> Ints:

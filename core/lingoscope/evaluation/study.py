@@ -10,9 +10,18 @@ import numpy as np
 
 from lingoscope.arrays import Ints
 from lingoscope.evaluation.evaluation import Evaluation
+from lingoscope.evaluation.matrix import shared_order
 from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.metrics.resampling import LEVEL, holm_adjusted, paired_p_value, resampled_interval
 from lingoscope.wording import counted
+
+
+class ClipGroup(NamedTuple):
+    """Some of an evaluation's clips, and what they have in common."""
+
+    title: str
+    evaluation: Evaluation
+    clips: Ints
 
 
 class Difference(NamedTuple):
@@ -59,6 +68,11 @@ class Study:
         return (
             f"{', '.join(self.names)} on {self.basis}, {counted(len(self.evaluations[0].outcomes), 'clip')}"
         )
+
+    @cached_property
+    def order(self) -> tuple[str | None, ...]:
+        """Of the labels, for every matrix of the study."""
+        return shared_order(self.evaluations)
 
     @cached_property
     def differences(self) -> list[Difference]:

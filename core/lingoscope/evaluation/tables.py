@@ -11,7 +11,10 @@ from lingoscope.evaluation.evaluation import LENGTH_EDGES, Evaluation
 from lingoscope.evaluation.matrix import Matrix
 from lingoscope.evaluation.study import Study
 from lingoscope.metrics import confusion
+from lingoscope.segments import Clip
 from lingoscope.tables import csv_text
+
+CLIP_COLUMNS = ("path", "start", "end", "channel", "speaker")
 
 
 class Figure(float):
@@ -44,6 +47,10 @@ def shown(value: Value) -> str:
     return "–" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
 
 
+def plain(value: Value) -> str | float | None:
+    return float(value) if isinstance(value, Figure) else value
+
+
 class Span(str):
     """Two numbers, which line up as numbers do."""
 
@@ -65,8 +72,7 @@ class Table:
         return any(type(row[column]) is str for row in self.rows[:20])
 
     def csv(self) -> str:
-        rows = ([float(value) if isinstance(value, Figure) else value for value in row] for row in self.rows)
-        return csv_text([self.headings, *rows])
+        return csv_text([self.headings, *(map(plain, row) for row in self.rows)])
 
 
 def figures_table(study: Study) -> Table:
@@ -211,16 +217,17 @@ def skipped_table(study: Study) -> Table:
     )
 
 
+def clip_cells(clip: Clip) -> list[Value]:
+    start, end = figure(clip.start, "g"), figure(clip.end, "g")
+    return [str(clip.path), start, end, clip.channel, clip.speaker]
+
+
 def answers_table(study: Study) -> Table:
     """A row for each model and clip."""
     rows: list[list[Value]] = [
         [
             one.model,
-            str(outcome.clip.path),
-            figure(outcome.clip.start, "g"),
-            figure(outcome.clip.end, "g"),
-            outcome.clip.channel,
-            outcome.clip.speaker,
+            *clip_cells(outcome.clip),
             truth,
             guess,
             int(right),
@@ -235,7 +242,5 @@ def answers_table(study: Study) -> Table:
             one.outcomes, one.truths, one.guesses, one.right, one.confidence, strict=True
         )
     ]
-    headings = (
-        "model path start end channel speaker truth guess right confidence status speech_seconds trained_on"
-    )
-    return Table("Clips", [*headings.split(), "corrected_from"], rows)
+    headings = "truth guess right confidence status speech_seconds trained_on corrected_from"
+    return Table("Clips", ["model", *CLIP_COLUMNS, *headings.split()], rows)

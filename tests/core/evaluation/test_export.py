@@ -4,11 +4,13 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
+import pandas
 import pytest
 
 from lingoscope.errors import UsageError
 from lingoscope.evaluation import export
-from lingoscope.evaluation.charts.svg import svg
+from lingoscope.evaluation.matrix import matrices
+from lingoscope.evaluation.pictures import picture
 from lingoscope.evaluation.study import Study
 from lingoscope.languages import display_name
 from tests.studies import BASIS, from_pairs, random_study
@@ -21,8 +23,8 @@ def rows(path):
         return list(csv.reader(file))
 
 
-def texts(picture):
-    return list(ElementTree.fromstring(picture).iter("{http://www.w3.org/2000/svg}text"))
+def texts(svg):
+    return list(ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text"))
 
 
 @pytest.fixture
@@ -41,8 +43,10 @@ def test_report_is_self_contained_and_keeps_text_as_text(awkward):
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     page = export.report(awkward)
     parser.feed(page)
-    assert not [tag for tag, attributes in tags if tag == "script" or {"src", "href"} & attributes.keys()]
-    assert not re.search(r"url\(|@import|\x1b", page)
+    assert "script" not in dict(tags)
+    links = [value for _, found in tags for name, value in found.items() if name.endswith(("src", "href"))]
+    assert all(link.startswith("#") for link in links)
+    assert not re.search(r"url\([^#]|@import|\x1b", page)
     assert "&lt;script" in page
     assert str(BASIS.corpus) not in page
 
@@ -72,12 +76,35 @@ def test_files_agree_with_the_evaluation(tmp_path):
 
 @pytest.mark.parametrize("languages", [2, 130])
 def test_matrix_names_every_language_at_a_readable_size(languages):
-    (evaluation,) = random_study(languages, 10 * languages).evaluations
-    found = texts(svg(export.confusion_chart(evaluation)))
-    names = [text.text.removesuffix("…") for text in found if float(text.get("font-size")) >= 11]
+    study = random_study(languages, 5 * languages)
+    (evaluation,) = study.evaluations
+    svg = picture(export.confusion_heatmap(study, evaluation), ".svg")
+    assert b", recognised: 5 of 5 clips (100%)</title>" in svg
+    found = texts(svg)
+    names = [text.text.removesuffix("…") for text in found if "11px" in text.get("style")]
     for label in evaluation.labels:
         assert sum(display_name(label).startswith(name) for name in names) >= 2
-    assert sum(int(text.text) for text in found if text.text.isdigit()) == 10 * languages
+    assert sum(int(text.text) for text in found if text.text.isdigit()) == 5 * languages
+
+
+def test_scores_are_a_tidy_table_of_numbers(tmp_path):
+    study = random_study(3, 30, [1.0, 2.0])
+    export.export_scores(study, tmp_path / "scores.csv")
+    table = pandas.read_csv(tmp_path / "scores.csv")
+    for one in study.evaluations:
+        scores = table[table.model == one.model]
+        wide = scores.pivot(index="path", columns="candidate", values="log_probability")
+        clips = [str(outcome.clip.path) for outcome in one.outcomes]
+        assert wide.loc[clips, list(one.candidates)].to_numpy() == pytest.approx(one.log_scores, rel=1e-5)
+        assert scores.groupby("path").probability.sum().to_numpy() == pytest.approx(1, abs=1e-4)
+
+
+def test_the_matrices_of_a_comparison_share_one_order():
+    study = random_study(12, 240, [0.5, 2.0])
+    assert len({matrices(one)[0].rows for one in study.evaluations}) == 2
+    heatmaps = [export.confusion_heatmap(study, one) for one in study.evaluations]
+    heatmaps.append(export.difference_heatmap(study, study.differences[0]))
+    assert len({heatmap.matrices[0].rows for heatmap in heatmaps}) == 1
 
 
 def test_nothing_of_the_users_is_overwritten(tmp_path):

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome, stretch_text
+from lingoscope.evaluation.study import ClipGroup
 from lingoscope.tables import printable
 from lingoscope.wording import confidence_text
 from lingoscope_app.gui.theme import font, theme
@@ -29,10 +29,10 @@ class ClipModel(QAbstractListModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.selection: Selection | None = None
+        self.selection: ClipGroup | None = None
         self._rows = 0
 
-    def set_selection(self, selection: Selection | None, row: int) -> None:
+    def set_selection(self, selection: ClipGroup | None, row: int) -> None:
         self.beginResetModel()
         self.selection = selection
         self._rows = min(len(selection.clips), row + _BATCH) if selection else 0

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
-from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.records import Outcome
+from lingoscope.evaluation.study import ClipGroup
 from lingoscope.evaluation.tables import Table
 from lingoscope.languages import display_name
 from lingoscope.wording import counted
@@ -74,7 +74,7 @@ class ClipsPanel(Panel):
         self.show_clips(None)
 
     @property
-    def selection(self) -> Selection | None:
+    def selection(self) -> ClipGroup | None:
         return self.list.clips.selection
 
     def show_page(self, page: Page) -> None:
@@ -91,7 +91,7 @@ class ClipsPanel(Panel):
         self.language.clear()
         self.language.addItems(sorted(map(display_name, page.evaluation.labels)))
 
-    def show_clips(self, selection: Selection | None, row: int = 0) -> None:
+    def show_clips(self, selection: ClipGroup | None, row: int = 0) -> None:
         count = len(selection.clips) if selection else 0
         self.list.clips.set_selection(selection, row)
         self.title.setText(selection.title if selection else "Clips")

@@ -15,7 +15,6 @@ from lingoscope.project.names import unused
 from lingoscope.training.corpora import open_corpus
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.evaluate.painting import png
 from lingoscope_app.gui.evaluate.results import Results
 from lingoscope_app.gui.widgets import dialogs
 
@@ -29,6 +28,7 @@ class Exports:
             ("report", "Report (HTML)…", partial(self._study_file, "report.html")),
             ("json", "Figures (JSON)…", partial(self._study_file, "results.json")),
             ("csv", "Clips (CSV)…", partial(self._study_file, "clips.csv")),
+            ("scores", "Scores for every language (CSV)…", self._scores),
             ("png", "Matrix (PNG)…", partial(self._matrix, "confusion.png")),
             ("svg", "Matrix (SVG)…", partial(self._matrix, "confusion.svg")),
             ("all", "Every table and chart…", self._everything),
@@ -55,20 +55,25 @@ class Exports:
     def _study_file(self, name: str) -> None:
         study = self._study
         if path := self._ask(name):
-            self._write(path, lambda monitor: export.export(study, path, png, monitor, force=True))
+            self._write(path, lambda monitor: export.export(study, path, monitor, force=True))
+
+    def _scores(self) -> None:
+        study = self._study
+        if path := self._ask("scores.csv"):
+            self._write(path, lambda monitor: export.export_scores(study, path, monitor, force=True))
 
     def _matrix(self, name: str) -> None:
-        chart = self._results.shown_matrix.chart()
+        chart = self._results.shown_matrix.view.heatmap
         if self._study.evaluations[0].target == "speaker":  # what is shown may name those without consent
             self._study_file(name)
         elif path := self._ask(name):
-            self._write(path, lambda _: export.write_chart(chart, path, png))
+            self._write(path, lambda _: export.write_chart(chart, path))
 
     def _everything(self) -> None:
         study = self._study
         if parent := dialogs.choose_folder(self._results, "Choose where to make the folder"):
             folder = parent / unused("Evaluation", lambda name: (parent / name).exists())
-            self._write(folder, lambda monitor: export.export_all(study, folder, png, monitor))
+            self._write(folder, lambda monitor: export.export_all(study, folder, monitor))
 
     def _manifest(self) -> None:
         corpus, project = self._study.basis.corpus, self._context.project

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 
-from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.matrix import Cell, Matrix
+from lingoscope.evaluation.study import ClipGroup
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.evaluate.results import Results
 from lingoscope_app.gui.evaluate.sheet import Sheet
 
-_Finder = Callable[[], Selection | None]
+_Finder = Callable[[], ClipGroup | None]
 
 
 class Inspector(QObject):
@@ -55,20 +55,20 @@ class Inspector(QObject):
     def _cell_finder(self, matrix: Matrix, cell: Cell) -> _Finder:
         title, truth, guess = matrix.title, matrix.rows[cell[0]], matrix.columns[cell[1]]
 
-        def find() -> Selection | None:
+        def find() -> ClipGroup | None:
             self._results.matrix.mark(title, truth, guess)
             for now in self._results.page.matrices:
                 if now.title == title and (found := now.find(truth, guess)):
                     suffix = "" if now is self._results.page.matrices[0] else " (training)"
-                    return Selection(now.heading(found) + suffix, now.evaluation, now.clips(found))
+                    return ClipGroup(now.heading(found) + suffix, now.evaluation, now.clips(found))
             return None
 
         return find
 
-    def _list_clips(self, selection: Selection) -> None:
+    def _list_clips(self, selection: ClipGroup) -> None:
         """These stay the same clips, whatever becomes of their labels."""
 
-        def find() -> Selection:
+        def find() -> ClipGroup:
             assert self._results.sheet
             study = self._results.sheet.study
             now = study.evaluations[study.names.index(selection.evaluation.model)]

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from lingoscope.evaluation.charts.canvas import Chart
-from lingoscope.evaluation.charts.heatmap import matrix_caption, matrix_chart
 from lingoscope.evaluation.matrix import Matrix
 from lingoscope_app.gui.evaluate.matrix_view import MatrixView
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column, icon_button, row, tooltip
@@ -62,12 +60,6 @@ class MatrixPage(QWidget):
         )
         self.view.choose(next(((part, cell) for part, cell in places if cell), None))
 
-    def chart(self) -> Chart:
-        """What is shown, whole."""
-        first = self._matrices[0]
-        title = f"Confusion: {first.evaluation.model}" if first.baseline is None else first.title
-        return matrix_chart(title, self.view.matrices, self.view.percent)
-
     def _set_numbers(self, kind: str) -> None:
         self.view.set_percent(kind == "percent")
         self._set_caption()
@@ -77,6 +69,6 @@ class MatrixPage(QWidget):
         self.set_matrices(self._matrices)
 
     def _set_caption(self, text: str = "") -> None:
-        key = matrix_caption(self._matrices[0], self.view.percent) if self._matrices else ""
-        self.caption.setText(text or key.partition(". ")[2])
-        self.caption.setToolTip(tooltip(key))
+        if self._matrices:
+            self.caption.setText(text or self.view.heatmap.key)
+            self.caption.setToolTip(tooltip(self.view.heatmap.caption))

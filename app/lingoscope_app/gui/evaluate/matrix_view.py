@@ -1,38 +1,22 @@
 """Confusion matrices that scroll under their names, zoom, and can be walked with the keys."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QResizeEvent,
-    QWheelEvent,
-)
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from lingoscope.evaluation.charts.canvas import Box
-from lingoscope.evaluation.charts.heatmap import (
-    LARGEST_CELL,
-    READABLE_CELL,
-    Heatmap,
-    draw_titles,
-    side_by_side,
-)
+from lingoscope.evaluation.heatmap import SMALLEST_NUMBERED_CELL, Heatmap
 from lingoscope.evaluation.matrix import Cell, Matrix
-from lingoscope_app.gui.evaluate.painting import PainterCanvas, window_palette
-from lingoscope_app.gui.theme import faded, theme
+from lingoscope_app.gui.evaluate.matrix_plot import MatrixPlot
+from lingoscope_app.gui.theme import theme
 
 Place = tuple[int, Cell]
 """Which of the matrices, and which cell of it."""
 
-_SMALLEST_FITTED_CELL = 15
+_READABLE_CELL, _LARGEST_CELL = 20, 128
 _STEPS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _SCROLL_BAR = 10
 
@@ -50,14 +34,20 @@ class MatrixView(QAbstractScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setMouseTracking(True)
         self.matrices: Sequence[Matrix] = ()
-        self.heatmaps: list[Heatmap] = []
+        self.plots: list[MatrixPlot] = []
         self.percent = False
         self.chosen: Place | None = None
         self._pointed: Place | None = None
         self._zoom: float | None = None
-        self._whole: list[Heatmap] = []
-        self._cells: QPixmap | None = None
-        theme().changed.connect(self._follow_scroll)
+        self._all_plots: list[MatrixPlot] = []
+        self._canvas = pg.GraphicsView(self.viewport())
+        self._canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        theme().changed.connect(self._lay_out)
+
+    @property
+    def heatmap(self) -> Heatmap:
+        return Heatmap(self.matrices, self.percent)
 
     def set_matrices(self, matrices: Sequence[Matrix]) -> None:
         """The view stays where it is if the rows are the same."""
@@ -69,68 +59,42 @@ class MatrixView(QAbstractScrollArea):
 
     def set_percent(self, percent: bool) -> None:
         self.percent = percent
-        self._follow_scroll()
+        self._redraw()
 
     def choose(self, place: Place | None) -> None:
         self.chosen = place
-        if place and not (heatmap := self.heatmaps[place[0]]).shows(place[1]):
-            (row, column), (rows, columns) = place[1], heatmap.shown
+        if place and not (plot := self.plots[place[0]]).shows(place[1]):
+            (row, column), (rows, columns) = place[1], plot.shown
             self._scroll_to((row - rows // 2, column - columns // 2))
         self.setAccessibleDescription(self._describe(place))
         self.pointed.emit(self._describe(place))
-        self.viewport().update()
+        self._redraw()
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         """A factor of 0 shows the whole matrix. The cell at `around`, else the chosen one, stays in view."""
-        if not self.heatmaps:
+        if not self.plots:
             return
-        before = self.heatmaps[0]
-        place = (self._place_at(around) if around else self.chosen) or (0, before.first)
-        self._zoom = min(before.side * factor, LARGEST_CELL)
+        first, side = self.plots[0].first, self.plots[0].side
+        place = (self._place_at(around) if around else self.chosen) or (0, first)
+        self._zoom = min(side * factor, _LARGEST_CELL)
         self._lay_out()
-        (row, column), scale = place[1], before.side / self.heatmaps[0].side
-        self._scroll_to(
-            (round(row - (row - before.first[0]) * scale), round(column - (column - before.first[1]) * scale))
-        )
+        (row, column), scale = place[1], side / self.plots[0].side
+        self._scroll_to((round(row - (row - first[0]) * scale), round(column - (column - first[1]) * scale)))
 
     def toggle_overview(self) -> None:
-        if self.heatmaps:
+        if self.plots:
             self.zoom(
-                READABLE_CELL / self.heatmaps[0].side if self.heatmaps[0].side < _SMALLEST_FITTED_CELL else 0
+                _READABLE_CELL / self.plots[0].side if self.plots[0].side < SMALLEST_NUMBERED_CELL else 0
             )
 
     def centre_of(self, place: Place) -> QPointF:
-        return QRectF(*self.heatmaps[place[0]].cell_box(place[1])).center()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colors, marked = theme().colors, self._pointed or self.chosen
-        self._cells = self._cells or self._draw_cells()
-        with QPainter(self.viewport()) as painter:
-            painter.drawPixmap(0, 0, self._cells)
-            canvas = PainterCanvas(painter, window_palette())
-            for heatmap in self.heatmaps:
-                cell = marked[1] if marked and heatmap.shows(marked[1]) else None
-                heatmap.draw_names(canvas, cell)
-                if cell and len(heatmap.matrix.columns) > 5:
-                    body, box = heatmap.body, heatmap.cell_box(cell)
-                    for band in (
-                        (body.x, box.y, body.width, box.height),
-                        (box.x, body.y, box.width, body.height),
-                    ):
-                        painter.fillRect(
-                            QRectF(*band), faded(colors.text, 0.05 if heatmap.side > 9 else 0.14)
-                        )
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for place, pen in ((self._pointed, QPen(colors.muted, 1)), (self.chosen, QPen(colors.text, 2))):
-                if place and self.heatmaps[place[0]].shows(place[1]):
-                    painter.setPen(pen)
-                    painter.drawRoundedRect(QRectF(*self.heatmaps[place[0]].cell_box(place[1], -0.5)), 2, 2)
+        return self.plots[place[0]].cell_box(place[1]).center()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self._follow_scroll()
+        self._redraw()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -175,13 +139,13 @@ class MatrixView(QAbstractScrollArea):
                 Qt.CursorShape.PointingHandCursor if place else Qt.CursorShape.ArrowCursor
             )
             self.pointed.emit(self._describe(place or self.chosen))
-            self.viewport().update()
+            self._redraw()
 
     def _describe(self, place: Place | None) -> str:
         return self.matrices[place[0]].describe(place[1]) if place else ""
 
     def _place_at(self, point: QPointF) -> Place | None:
-        cells = (heatmap.cell_at(point.x(), point.y()) for heatmap in self.heatmaps)
+        cells = (plot.cell_at(point) for plot in self.plots)
         return next(((part, cell) for part, cell in enumerate(cells) if cell), None)
 
     def _scroll_to(self, first: Cell) -> None:
@@ -189,37 +153,34 @@ class MatrixView(QAbstractScrollArea):
         self.horizontalScrollBar().setValue(first[1])
 
     def _lay_out(self) -> None:
+        self._canvas.setGeometry(self.rect())
+        self._canvas.setBackground(theme().colors.surface)
+        count, hidden = len(self.matrices), (0, 0)
+        while len(self._all_plots) < count:
+            self._all_plots.append(MatrixPlot(self._canvas.scene()))
+        for number, plot in enumerate(self._all_plots):
+            plot.set_shown(number < count)
+        self.plots = self._all_plots[:count]
         # Room is always left for the scroll bars, so that their coming and going changes nothing.
-        box = Box(_SCROLL_BAR, 6, self.width() - 2 * _SCROLL_BAR, self.height() - 6 - _SCROLL_BAR)
-        self._whole, hidden = [], (0, 0)
-        if self.matrices:
-            boxes = side_by_side(len(self.matrices), box)
-            fit = Heatmap.fitting(self.matrices[0], boxes[0]).side
-            default = fit if fit >= _SMALLEST_FITTED_CELL else READABLE_CELL
-            side = default if self._zoom is None else max(self._zoom, fit)
-            self._whole = [
-                Heatmap(matrix, place, side) for matrix, place in zip(self.matrices, boxes, strict=True)
-            ]
-            (rows, columns), shown = self.matrices[0].counts.shape, self._whole[0].shown
-            hidden = rows - shown[0], columns - shown[1]
-            self.verticalScrollBar().setPageStep(shown[0])
-            self.horizontalScrollBar().setPageStep(shown[1])
+        width, height = (self.width() - _SCROLL_BAR) / max(count, 1), self.height() - 6 - _SCROLL_BAR
+        for number, (plot, heading) in enumerate(zip(self.plots, self.heatmap.headings, strict=True)):
+            room = QRectF(_SCROLL_BAR + number * width, 6, width - _SCROLL_BAR, height)
+            plot.set_matrix(self.matrices[number], heading, room)
+            fit = plot.fitting_side()
+            default = fit if fit >= SMALLEST_NUMBERED_CELL else _READABLE_CELL
+            plot.lay_out(default if self._zoom is None else max(self._zoom, fit))
+            hidden = len(plot.matrix.rows) - plot.shown[0], len(plot.matrix.columns) - plot.shown[1]
+            self.verticalScrollBar().setPageStep(plot.shown[0])
+            self.horizontalScrollBar().setPageStep(plot.shown[1])
         self.verticalScrollBar().setMaximum(hidden[0])
         self.horizontalScrollBar().setMaximum(hidden[1])
-        self._follow_scroll()
+        self._redraw()
 
-    def _follow_scroll(self) -> None:
-        first = self.verticalScrollBar().value(), self.horizontalScrollBar().value()
-        self.heatmaps, self._cells = [replace(heatmap, first=first) for heatmap in self._whole], None
-        self.viewport().update()
-
-    def _draw_cells(self) -> QPixmap:
-        picture = QPixmap(self.size() * self.devicePixelRatioF())
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        picture.fill(theme().colors.surface)
-        with QPainter(picture) as painter:
-            canvas = PainterCanvas(painter, window_palette())
-            draw_titles(canvas, self.heatmaps)
-            for heatmap in self.heatmaps:
-                heatmap.draw_cells(canvas, self.percent)
-        return picture
+    def _redraw(self) -> None:
+        colors, marked = theme().colors, self._pointed or self.chosen
+        outlined = ((self._pointed, QPen(colors.muted, 1)), (self.chosen, QPen(colors.text, 2)))
+        for part, plot in enumerate(self.plots):
+            plot.scroll_to((self.verticalScrollBar().value(), self.horizontalScrollBar().value()))
+            plot.percent, plot.marked = self.percent, marked[1] if marked else None
+            plot.outlines = [(place[1], pen) for place, pen in outlined if place and place[0] == part]
+        self._canvas.viewport().update()

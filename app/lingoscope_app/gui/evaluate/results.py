@@ -1,17 +1,18 @@
 """The middle of the workspace: the headline figures, and a tab for each way of looking at a study."""
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTabWidget, QWidget
 
-from lingoscope.evaluation.charts.canvas import Selection
 from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
 from lingoscope.evaluation.notes import Note
+from lingoscope.evaluation.study import ClipGroup
 from lingoscope.evaluation.tables import figure, shown, span
-from lingoscope_app.gui.evaluate.chart_view import ChartView
+from lingoscope_app.gui.evaluate.chart_view import ChartView, legend_html
 from lingoscope_app.gui.evaluate.matrix_page import MatrixPage
 from lingoscope_app.gui.evaluate.sheet import Page, Sheet
 from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, ShareBars, TableView
 from lingoscope_app.gui.jobs import JobRunner
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import ElidedLabel, Item, button, column, label, row
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import Banner, EmptyState, Frame, scrolling
@@ -55,6 +56,10 @@ class Results(Frame):
             TableView("Skipped rows"),
         )
         self.charts = [ChartView() for _ in range(4)]
+        self._legend = label(role="small", wrap=True)
+        self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        theme().changed.connect(self._show_legend)
         self._notes = column()
         self.figures.horizontalHeader().setMinimumSectionSize(132)
         self._skipped.setMinimumHeight(240)
@@ -113,8 +118,9 @@ class Results(Frame):
         self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 36)
         self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)
-        for chart_view, chart in zip(self.charts, sheet.charts, strict=False):
-            chart_view.set_chart(chart)
+        for chart, plot in zip(self.charts, sheet.plots, strict=False):
+            chart.set_plot(plot)
+        self._show_legend()
         self._show_page()
         self._show_difference()
 
@@ -133,12 +139,14 @@ class Results(Frame):
         grid.setSpacing(12)
         for number, chart in enumerate(self.charts):
             grid.addWidget(chart, *divmod(number, 2))
+            grid.setRowStretch(number // 2, 1)
+            grid.setColumnStretch(number % 2, 1)
         for title, tab in (
             ("Matrix", self.matrix),
             ("Figures", _holder(self.figures)),
             ("Languages", _holder(self.labels)),
             ("Speakers", _holder(self.speakers)),
-            ("Plots", _holder(grid)),
+            ("Plots", _holder(self._legend, grid)),
             ("Compare", self.compare_tab),
             ("Notes", self._notes_tab),
         ):
@@ -163,9 +171,14 @@ class Results(Frame):
         self.speakers.set_table(page.speakers)
         self.tabs.setTabText(2, f"{evaluation.target.title()}s")
         self.tabs.setTabVisible(3, bool(page.speakers.rows) and evaluation.target != "speaker")
-        self.charts[-1].set_chart(page.speaker_chart)
+        self.charts[-1].set_plot(page.speaker_plot)
         self._show_notes(page.notes)
         self.page_changed.emit()
+
+    def _show_legend(self) -> None:
+        names = self.sheet.plots[0].legend if self.sheet else ()
+        self._legend.setText(legend_html(names))
+        self._legend.setVisible(bool(names))
 
     def _show_notes(self, notes: list[Note]) -> None:
         self.warning.say(notes[0].text if notes and notes[0].kind == "warning" else None, "warning")
@@ -185,7 +198,7 @@ class Results(Frame):
     def _note_buttons(self, note: Note) -> list[QWidget]:
         if note.clips is None:
             return []
-        selection = Selection(note.title, self.page.evaluation, note.clips)
+        selection = ClipGroup(note.title, self.page.evaluation, note.clips)
         return [button("Show clips", lambda: self.clips_picked.emit(selection), kind="flat")]
 
     def _show_difference(self) -> None:
@@ -193,7 +206,7 @@ class Results(Frame):
         self.difference.set_matrices([])
         if self.sheet and self.sheet.study.differences:
             pair = self.sheet.study.differences[self._pair]
-            order = self.sheet.orders[pair.first.model]
+            order = self.sheet.order
             self._jobs.start(
                 lambda _: [difference_matrix(pair.first, pair.second, order)],
                 key=self,
@@ -205,17 +218,17 @@ class Results(Frame):
         assert self.sheet
         self._pair, pair = number, self.sheet.study.differences[number]
         self._show_difference()
-        self.clips_picked.emit(Selection("Right for only one", pair.second, pair.clips))
+        self.clips_picked.emit(ClipGroup("Right for only one", pair.second, pair.clips))
 
     def _pick_difference(self, matrix: Matrix, cell: Cell) -> None:
         self.clips_picked.emit(
-            Selection(f"Changed: {matrix.heading(cell)}", matrix.evaluation, matrix.clips(cell))
+            ClipGroup(f"Changed: {matrix.heading(cell)}", matrix.evaluation, matrix.clips(cell))
         )
 
     def _pick_row(self, view: TableView, number: int) -> None:
         evaluation = self.page.evaluation
         self.clips_picked.emit(
-            Selection(str(view.table.rows[number][0]), evaluation, view.table.clips[number])
+            ClipGroup(str(view.table.rows[number][0]), evaluation, view.table.clips[number])
         )
 
 

@@ -1,15 +1,14 @@
 """All that the workspace shows of a study, worked out in a job so that showing it takes no time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lingoscope.evaluation import tables
-from lingoscope.evaluation.charts import plots
-from lingoscope.evaluation.charts.canvas import Chart, Selection
+from lingoscope.evaluation.charts import Plot, speaker_plot, study_plots
 from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.matrix import Matrix, matrices
 from lingoscope.evaluation.notes import Note, comparison_notes, notes
-from lingoscope.evaluation.study import Study
+from lingoscope.evaluation.study import ClipGroup, Study
 from lingoscope.evaluation.tables import Table
 from lingoscope.progress import Monitor
 
@@ -23,9 +22,9 @@ class Page:
     pairs: Table
     labels: Table
     speakers: Table
-    speaker_chart: Chart
+    speaker_plot: Plot
     notes: list[Note]
-    suspects: Selection
+    suspects: ClipGroup
 
 
 @dataclass(frozen=True)
@@ -36,21 +35,16 @@ class Sheet:
     figures: Table
     differences: Table
     skipped: Table
-    charts: list[Chart]
-
-    @property
-    def orders(self) -> dict[str, Sequence[str | None]]:
-        """Handed to the next sheet, so that rows keep their places when a label is corrected."""
-        return {page.evaluation.model: page.matrices[0].columns for page in self.pages}
+    plots: list[Plot]
+    order: Sequence[str | None]
+    """Handed to the next sheet, so that rows keep their places when a label is corrected."""
 
 
-def make_sheet(
-    result_id: int, study: Study, orders: Mapping[str, Sequence[str | None]], monitor: Monitor
-) -> Sheet:
-    pages = []
-    for one in study.evaluations:
+def make_sheet(result_id: int, study: Study, order: Sequence[str | None], monitor: Monitor) -> Sheet:
+    pages, order = [], tuple(dict.fromkeys([*order, *study.order]))
+    for number, one in enumerate(study.evaluations):
         monitor.check()
-        both = matrices(one, orders.get(one.model, ()))
+        both = matrices(one, order)
         for matrix in both:
             matrix.clips((0, 0))  # fills the lazy figures that painting and clicking need
             matrix.describe((0, 0))
@@ -61,12 +55,11 @@ def make_sheet(
                 tables.pairs_table(both[0]),
                 tables.labels_table(one),
                 tables.speakers_table(one),
-                plots.speaker_chart(study, one),
+                speaker_plot(study, number),
                 notes(one) + comparison_notes(study),
-                Selection("Likely wrong labels", one, one.suspects),
+                ClipGroup("Likely wrong labels", one, one.suspects),
             )
         )
     monitor.check()
-    charts = [plots.det_chart(study), plots.calibration_chart(study), plots.length_chart(study)]
     summary = (tables.figures_table(study), tables.differences_table(study), tables.skipped_table(study))
-    return Sheet(result_id, study, pages, *summary, charts)
+    return Sheet(result_id, study, pages, *summary, [*study_plots(study).values()], order)

@@ -186,7 +186,7 @@ class EvaluateWorkspace(Workspace):
             )
             monitor.report(1, "Keeping the result")
             # Labels may have been corrected meanwhile.
-            return make_sheet(storage.store(project, study).id, up_to_date(project, study), {}, monitor)
+            return make_sheet(storage.store(project, study).id, up_to_date(project, study), (), monitor)
 
         def finish() -> None:
             self._running = False
@@ -222,7 +222,7 @@ class EvaluateWorkspace(Workspace):
         if (result_id := self.saved.currentData()) is not None:
             project = self.context.project
             self._prepare(
-                lambda monitor: make_sheet(result_id, storage.load(project, result_id), {}, monitor)
+                lambda monitor: make_sheet(result_id, storage.load(project, result_id), (), monitor)
             )
 
     def _clear(self) -> None:
@@ -267,7 +267,7 @@ class EvaluateWorkspace(Workspace):
             project = self.context.project
             self._prepare(
                 lambda monitor: make_sheet(
-                    sheet.result_id, up_to_date(project, sheet.study), sheet.orders, monitor
+                    sheet.result_id, up_to_date(project, sheet.study), sheet.order, monitor
                 )
             )
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, Q
 
 import lingoscope
 from lingoscope.evaluation import scoring, storage
-from lingoscope.evaluation.charts.canvas import Palette
+from lingoscope.evaluation.heatmap import ChartColors
 from lingoscope.evaluation.study import Study
 from lingoscope.project.editing import label_whole
 from lingoscope.project.project import Project
@@ -131,18 +131,18 @@ def test_exports_equal_the_commands(manifest, model_file, make_window, settle, q
     settle(window)
     monkeypatch.setattr(dialogs, "choose_save_path", lambda _, __, name, ___: tmp_path / name)
     monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path)
-    for kind in ("report", "json", "csv", "png", "svg", "all", "manifest"):
+    for kind in ("report", "json", "csv", "scores", "png", "svg", "all", "manifest"):
         window.context.actions[f"export-{kind}"].trigger()
     settle(window)
     assert {kind for kind, _ in window.notice.history} == {"info"}
     words = [manifest, "--model", model_file, "--training", "--project", window.context.project.folder]
     assert main(["evaluate", *map(str, words), "--export", str(tmp_path / "command")]) == 0
-    for name in ("report.html", "results.json", "clips.csv"):
+    for name in ("report.html", "results.json", "clips.csv", "scores.csv"):
         expected = (tmp_path / "command" / name).read_bytes()
         assert (tmp_path / name).read_bytes() == (tmp_path / "Evaluation" / name).read_bytes() == expected
     assert "Training: 100.0% of 9" in (tmp_path / "confusion.svg").read_text("utf-8")
     picture = QImage(tmp_path / "confusion.png")
-    assert Palette().good in {
+    assert ChartColors.series[0] in {
         picture.pixelColor(picture.width() // 4, y).name() for y in range(picture.height())
     }
     assert (tmp_path / "corrected.csv").read_text("utf-8").count(",fr,") == 5
@@ -204,17 +204,17 @@ def test_130_languages_scroll_to_a_pair_walk_with_keys_and_fit_whole(showing, qt
     window, workspace = showing(random_study(130, 1300))
     view = workspace.results.matrix.view
     (matrix,) = view.matrices
-    assert view.heatmaps[0].side >= 20
+    assert view.plots[0].side >= 20
     number, cell = max(enumerate(matrix.worst_pairs), key=lambda pair: pair[1])
-    assert not view.heatmaps[0].shows(cell)
+    assert not view.plots[0].shows(cell)
     workspace.clips.pairs.selectRow(number)
-    assert view.heatmaps[0].shows(cell)
+    assert view.plots[0].shows(cell)
     assert len(listed(workspace)) == matrix.counts[cell]
     view.setFocus()
     qtbot.keyClick(view, Qt.Key.Key_Up)
     assert workspace.clips.title.text() == matrix.heading((cell[0] - 1, cell[1]))
     window.context.actions["zoom-fit"].trigger()
-    assert view.heatmaps[0].shown == (130, 130)
+    assert view.plots[0].shown == (130, 130)
     assert window.size().toTuple() == (1280, 720)
 
 
@@ -231,7 +231,7 @@ def test_rows_bars_and_suspects_lead_to_their_clips(showing, qtbot):
     chart = results.charts[2]
     results.tabs.setCurrentWidget(chart.parentWidget())
     chart.grab()
-    qtbot.mouseClick(chart, LEFT, pos=chart.spots[-1][0].center().toPoint())
+    qtbot.mouseClick(chart, LEFT, pos=chart.box_of(chart.marks[-1]).center().toPoint())
     second = results.sheet.study.evaluations[1]
     assert workspace.clips.selection.evaluation is second
     assert workspace.clips.selection.clips.tolist() == [*second.by_length.values()][-1].tolist()

@@ -1,1 +1,0 @@
-"""Charts, drawn once for the window, SVG, PNG and the report."""
