@@ -1,6 +1,7 @@
 """Still figures, by matplotlib and with no display. Importing this is slow, so do it on first use."""
 
 import io
+import logging
 import threading
 import warnings
 from collections.abc import Iterator
@@ -53,6 +54,7 @@ def _style() -> dict[str, Any]:
         fontManager.addfont(path)
     installed = set(fontManager.get_font_names())
     warnings.filterwarnings("ignore", "Glyph .* missing from")
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # fallbacks lack some weights
     return {
         "font.family": ["Inter", *filter(installed.__contains__, _OTHER_SCRIPTS), "sans-serif"],
         "font.sans-serif": ["DejaVu Sans", "Segoe UI", "Helvetica", "Arial"],

@@ -10,7 +10,7 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints, softmax
 from lingoscope.evaluation.records import Basis, Outcome
-from lingoscope.languages import base_language, match
+from lingoscope.languages import UNDETERMINED, base_language, match
 from lingoscope.metrics import confusion, detection
 from lingoscope.metrics.calibration import expected_calibration_error
 from lingoscope.metrics.resampling import accuracy_interval
@@ -123,6 +123,11 @@ class Evaluation:
         return ~np.isin(self.truth, self._numbers(self.unknown))
 
     @cached_property
+    def sure(self) -> Array:
+        """For each clip, whether its status is `ok`."""
+        return np.array([outcome.status == "ok" for outcome in self.outcomes])
+
+    @cached_property
     def unseen(self) -> Array:
         return np.array([outcome.trained_on is None for outcome in self.outcomes])
 
@@ -208,7 +213,7 @@ class Evaluation:
 
     @cached_property
     def timeline(self) -> Timeline | None:
-        """The error within labelled time, where clips have times."""
+        """The error where clips have times. `und` is right for a label that the model lacks."""
         timed = [
             (o, truth) for o, truth in zip(self.outcomes, self.truths, strict=True) if o.timeline is not None
         ]
@@ -217,10 +222,11 @@ class Evaluation:
         for _, members in groupby(timed, key=lambda pair: _track(pair[0])):
             true, found = [], []
             for outcome, truth in members:
-                true.append(Segment(outcome.clip.start or 0.0, outcome.clip.end or _end(outcome), truth))
                 own = [
                     replace(s, language=self._as_fine_as(truth, s.language)) for s in outcome.timeline or ()
                 ]
+                due = UNDETERMINED if truth in self.unknown else truth
+                true.append(Segment(outcome.clip.start or 0.0, outcome.clip.end or _end(outcome), due))
                 error += timeline_error(true[-1:], own)
                 found += own
             boundaries.append(boundary_errors(true, found))
@@ -251,8 +257,7 @@ class Evaluation:
 
         Labels that the model lacks are not suspect, since it could not have agreed with them.
         """
-        sure = np.array([outcome.status == "ok" for outcome in self.outcomes])
-        found = np.flatnonzero(sure & self.known & ~self.right & (self.confidence >= SUSPECT_CONFIDENCE))
+        found = np.flatnonzero(self.sure & self.known & ~self.right & (self.confidence >= SUSPECT_CONFIDENCE))
         return found[np.argsort(-self.confidence[found], kind="stable")]
 
     def _numbers(self, labels: Sequence[str | None]) -> Ints:

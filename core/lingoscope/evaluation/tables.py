@@ -89,6 +89,10 @@ def _figures(evaluation: Evaluation) -> Iterator[tuple[str, Value]]:
     yield f"95% interval, by {evaluation.unit}", span(evaluation.interval)
     yield "Balanced accuracy", figure(evaluation.balanced_accuracy)
     yield "Accuracy on training clips", figure(evaluation.training.accuracy) if evaluation.training else None
+    yield "Sure answers", figure(evaluation.sure.mean())
+    yield "Right if sure", figure(evaluation.accuracy_of(evaluation.sure))
+    lacking = evaluation.sure[~evaluation.known]
+    yield "Sure, on labels that it lacks", figure(lacking.mean()) if len(lacking) else None
     yield "Cavg", figure(evaluation.cavg, ".3f")
     yield "Cllr (bits)", figure(detection.cllr, ".3f") if detection else None
     yield "Equal error rate", figure(detection.equal_error_rate) if detection else None

@@ -14,6 +14,7 @@ from lingoscope.evaluation.json_record import json_text
 from lingoscope.evaluation.matrix import difference_matrix, matrices
 from lingoscope.evaluation.notes import study_notes
 from lingoscope.evaluation.study import Study
+from lingoscope.evaluation.tables import figures_table
 from lingoscope.metrics.resampling import holm_adjusted
 from lingoscope.segments import Clip, Segment
 from tests.studies import BASIS, answered, from_pairs, random_study
@@ -110,6 +111,28 @@ def test_timeline_error_equals_pyannotes_within_labelled_time():
         IdentificationErrorRate()(truth, guess, uem=truth.get_timeline())
     )
     assert timeline["median_boundary_seconds"] == pytest.approx(0.5)
+
+
+def test_und_is_right_only_for_a_language_that_the_model_lacks():
+    evaluation = from_pairs([("en", "en"), ("eu", "es")], ["en", "es"])
+    outcomes = tuple(
+        o._replace(timeline=(Segment(0, n + 1, "und"),)) for n, o in enumerate(evaluation.outcomes)
+    )
+    error = replace(evaluation, outcomes=outcomes).timeline.error
+    assert (error.confused, error.rate) == (1, pytest.approx(1 / 3))
+
+
+def test_sure_answers_are_counted_apart():
+    evaluation = from_pairs(
+        [("en", "en"), ("en", "es"), ("es", "es"), ("eu", "es"), ("eu", "en")], ["en", "es"]
+    )
+    statuses = ["ok", "unsure", "ok", "ok", "unsure"]
+    outcomes = tuple(o._replace(status=s) for o, s in zip(evaluation.outcomes, statuses, strict=True))
+    evaluation = replace(evaluation, outcomes=outcomes)
+    figures = dict(figures_table(Study((evaluation,))).rows)
+    names = ("Sure answers", "Right if sure", "Sure, on labels that it lacks")
+    assert [figures[name] for name in names] == pytest.approx([3 / 5, 2 / 3, 1 / 2])
+    assert record(evaluation)["sure"] == {"clips": 3, "accuracy": pytest.approx(2 / 3)}
 
 
 def test_confused_languages_sit_together_and_each_cell_leads_to_its_clips():

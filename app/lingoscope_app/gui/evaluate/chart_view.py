@@ -106,10 +106,11 @@ class ChartView(QWidget):
         if self._canvas is None:
             self._canvas = ThemedPlot("")
             self._canvas.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            self._canvas.setRange(xRange=(-0.02, 1.06), yRange=(-0.03, 1.05), padding=0)
             self._body.addWidget(self._canvas, 1)
         plot, canvas, colors = self._plot, self._canvas, chart_colors()
         canvas.clear()
+        across = (0, 1) if plot.bars else (-0.1, 1.12)  # a tick's text is dropped if it juts out
+        canvas.setRange(xRange=across, yRange=(-0.08, 1.05), padding=0)
         canvas.set_axis_labels(plot.x_title, plot.y_title)
         canvas.showGrid(x=plot.diagonal, y=True)
         for side, ticks in (("bottom", plot.x_ticks), ("left", plot.y_ticks)):

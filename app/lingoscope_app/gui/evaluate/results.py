@@ -18,6 +18,7 @@ from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.panels import Banner, EmptyState, Frame, scrolling
 
 _HEADLINES = {
+    "Right if sure": "How often the answers that the model was sure of were right",
     "Balanced": "The mean of each language's recall",
     "Cavg": "NIST's average detection cost: 0 is perfect, and 0.5 is chance",
     "Cllr": "The cost of the scores in bits: 0 is perfect, and 1 is what saying nothing costs",
@@ -52,7 +53,7 @@ class Results(Frame):
             TableView("Speakers", sortable=True),
         )
         self.differences, self._skipped = (
-            TableView("Differences", number_width=76),
+            TableView("Differences", number_width=62),
             TableView("Skipped rows"),
         )
         self.charts = [ChartView() for _ in range(4)]
@@ -62,6 +63,8 @@ class Results(Frame):
         theme().changed.connect(self._show_legend)
         self._notes = column()
         self.figures.horizontalHeader().setMinimumSectionSize(132)
+        self.differences.setWordWrap(True)
+        self.differences.verticalHeader().setDefaultSectionSize(ROW_HEIGHT + 14)
         self._skipped.setMinimumHeight(240)
         for table in (self.labels, self.speakers):
             table.setItemDelegate(ShareBars(table))
@@ -103,19 +106,17 @@ class Results(Frame):
         self.model.addItems(sheet.study.names)
         self.model.setCurrentIndex(number)
         self._model_row.setVisible(bool(pairs))
-        for view, table in (
-            (self.figures, sheet.figures),
-            (self.differences, sheet.differences),
-            (self._skipped, sheet.skipped),
-        ):
-            view.set_table(table)
+        self.figures.set_table(sheet.figures)
+        self.figures.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        self._skipped.set_table(sheet.skipped)
+        self.differences.set_table(sheet.differences)
         self._skipped.setVisible(bool(sheet.skipped.rows))
-        self.differences.setColumnWidth(2, 136)
+        self.differences.setColumnWidth(2, 130)
         self.differences.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.ResizeToContents)
         if pairs > 1:
             with QSignalBlocker(self.differences):
                 self.differences.selectRow(self._pair)
-        self.differences.setFixedHeight(ROW_HEIGHT * min(pairs, 3) + 36)
+        self.differences.setFixedHeight((ROW_HEIGHT + 14) * min(pairs, 3) + 36)
         self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)
         for chart, plot in zip(self.charts, sheet.plots, strict=False):
@@ -133,7 +134,6 @@ class Results(Frame):
         )
         for name, value in self._headlines.items():
             value.setToolTip(_HEADLINES[name])
-            headline.addSpacing(8)
             headline.addLayout(column(label(name, "small"), value, spacing=0))
         grid = QGridLayout()
         grid.setSpacing(12)
@@ -163,7 +163,8 @@ class Results(Frame):
         self._interval.setText(span(evaluation.interval))
         self._interval.setToolTip(f"The 95% interval, from resampling {evaluation.unit}s")
         cllr = evaluation.detection.cllr if evaluation.detection else None
-        values = figure(evaluation.balanced_accuracy), figure(evaluation.cavg, ".3f"), figure(cllr, ".3f")
+        shares = evaluation.accuracy_of(evaluation.sure), evaluation.balanced_accuracy
+        values = *map(figure, shares), figure(evaluation.cavg, ".3f"), figure(cllr, ".3f")
         for headline, value in zip(self._headlines.values(), values, strict=True):
             headline.setText(shown(value))
         self.matrix.set_matrices(page.matrices)

@@ -1,7 +1,7 @@
 """All that the workspace shows of a study, worked out in a job so that showing it takes no time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lingoscope.evaluation import tables
 from lingoscope.evaluation.charts import Plot, speaker_plot, study_plots
@@ -61,5 +61,15 @@ def make_sheet(result_id: int, study: Study, order: Sequence[str | None], monito
             )
         )
     monitor.check()
-    summary = (tables.figures_table(study), tables.differences_table(study), tables.skipped_table(study))
+    summary = (tables.figures_table(study), _brief_differences(study), tables.skipped_table(study))
     return Sheet(result_id, study, pages, *summary, [*study_plots(study).values()], order)
+
+
+def _brief_differences(study: Study) -> Table:
+    """A verdict that does not repeat a model's name leaves the room to the first column."""
+    table = tables.differences_table(study)
+    rows = [
+        [*row[:-1], ("Better" if one.gain > 0 else "Worse") if one.significant else one.verdict]
+        for row, one in zip(table.rows, study.differences, strict=True)
+    ]
+    return replace(table, rows=rows)

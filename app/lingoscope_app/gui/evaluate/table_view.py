@@ -1,5 +1,6 @@
 """One of the engine's tables, whose rows lead to their clips."""
 
+import textwrap
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
@@ -24,6 +25,7 @@ from lingoscope_app.gui.widgets.items import (
 )
 
 ROW_HEIGHT = 26
+_HEADING_LETTERS = 18
 _ROLE = Qt.ItemDataRole
 
 
@@ -60,7 +62,8 @@ class _Model(QAbstractTableModel):
             return None
         if role == _ROLE.TextAlignmentRole:
             return self._alignment(section)
-        return self.table.headings[section] if role == _ROLE.DisplayRole else None
+        heading = printable(self.table.headings[section])
+        return textwrap.fill(heading, _HEADING_LETTERS) if role == _ROLE.DisplayRole else None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         if 0 <= column < len(self.textual):
