@@ -30,7 +30,8 @@ from lingoscope.tables import csv_line, printable
 from lingoscope.version import __version__
 from lingoscope_resources import RESOURCES
 
-SUFFIXES = (".html", ".json", ".csv", ".svg", ".png")
+PICTURE_SUFFIXES = (".svg", ".png")
+SUFFIXES = (".html", ".json", ".csv", *PICTURE_SUFFIXES)
 MOST_LISTED = 200
 
 
@@ -75,7 +76,7 @@ def export_all(study: Study, folder: Path, monitor: Monitor | None = None) -> No
         if isinstance(part, tables.Table):
             write_csv(folder / f"{name}.csv", part.csv())
         else:
-            for suffix in (".svg", ".png"):
+            for suffix in PICTURE_SUFFIXES:
                 write_chart(part, folder / f"{name}{suffix}")
 
 

@@ -72,7 +72,7 @@ class Heatmap:
 
 def cell_colors(matrix: Matrix, colors: ChartColors, faintest: float = _FAINTEST_SHADE) -> Floats:
     """(rows, columns, 3) from 0 to 255. Shades follow the row's share, so small languages count as much."""
-    good = np.eye(*matrix.counts.shape, dtype=bool) == (matrix.counts > 0)
+    good = np.eye(*matrix.counts.shape, dtype=np.bool) == (matrix.counts > 0)
     ink = np.where(good[..., None], _rgb(colors.series[0]), _rgb(colors.series[1]))
     shade = faintest + (1 - faintest) * _shades(matrix)[..., None]
     paper = _rgb(colors.surface)

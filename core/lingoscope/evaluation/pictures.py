@@ -116,7 +116,7 @@ def _draw_heatmap(figure: Figure, heatmap: Heatmap, tips: _Tips) -> None:
         turned = {"rotation": 45, "rotation_mode": "anchor"} if slant else {"ha": "center"}
         for place, name in enumerate(names):
             color = _COLORS.text if place < rows else _COLORS.muted
-            axes.text(place + 0.5, -7 / side, name, color=color, **turned)  # type: ignore[arg-type]
+            axes.text(place + 0.5, -7 / side, name, color=color, **turned)
             if place < rows:
                 axes.text(-7 / side, place + 0.5, name, color=color, ha="right", va="center")
         axes.text(columns / 2, -(slant + 26) / side, "Guess", color=_COLORS.muted, ha="center")

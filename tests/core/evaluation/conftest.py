@@ -12,3 +12,9 @@ def manifest(tmp_path_factory):
 @pytest.fixture(scope="session")
 def gmm(manifest):
     return lingoscope.train(manifest, method="gmm", settings=TINY)
+
+
+@pytest.fixture(autouse=True)
+def no_png(monkeypatch):
+    """A PNG holds what its SVG does, and takes as long again. The command's tests draw them."""
+    monkeypatch.setattr("lingoscope.evaluation.export.PICTURE_SUFFIXES", (".svg",))

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -31,5 +32,6 @@ def test_no_report_or_table_names_a_speaker_who_withdrew_consent(tmp_path, targe
     export.export_all(study, tmp_path / "out")
     Corrections(project).write_manifest(open_corpus(project), tmp_path / "out" / "manifest.csv")
     written = "".join(path.read_text("utf-8") for path in (tmp_path / "out").iterdir()).casefold()
+    written = re.sub(r"\bp[0-9a-f]{10}\b", "", written)  # the ids in an SVG
     assert ("anna at home" in written, "zelda" in written, "p02" in written) == (True, False, False)
     assert masked(study).evaluations[0].right.tolist() == study.evaluations[0].right.tolist() == [False, True]

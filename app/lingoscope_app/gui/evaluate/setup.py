@@ -99,6 +99,7 @@ class Setup(Panel):
         self.setMaximumWidth(264)
         self._path: Path | None = None
         self._contents: _Contents | None = None
+        self._wanted_split: str | None = None
         self._to_suit: Sequence[str] = ()
         self.corpus.chosen.connect(self.set_corpus)
         self.plan.changed.connect(self._follow_plan)
@@ -147,7 +148,7 @@ class Setup(Panel):
 
     def set_corpus(self, path: Path | None, to_suit: Sequence[str] = ()) -> None:
         self._path, self._contents = path, None
-        self._wanted_split: str | None = None
+        self._wanted_split = None
         self._context.settings.setValue(_SETTING, str(path or ""))
         self.corpus.show_path(path)
         self.split.clear()
