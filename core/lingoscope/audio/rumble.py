@@ -16,7 +16,7 @@ def without_rumble(frames: Floats) -> Floats:
     if samples.reshape(-1, _SLOW_SAMPLES).mean(axis=1).var() <= _RUMBLE_SHARE * samples.var():
         return frames
     margin = frames.shape[1]
-    padded = np.pad(samples, margin, "reflect")
+    padded = np.pad(samples, margin, "reflect", reflect_type="odd")
     steepness = (np.fft.rfftfreq(len(padded), 1 / RATE) / _CUTOFF_HZ) ** 4
     filtered = np.fft.irfft(np.fft.rfft(padded) * steepness / (1 + steepness))
     return filtered[margin:-margin].astype(np.float32).reshape(frames.shape)
