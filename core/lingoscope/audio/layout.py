@@ -3,11 +3,11 @@
 import numpy as np
 
 from lingoscope.arrays import Floats
+from lingoscope.audio.source import Source
 
 CENTRE, BASS, STEREO = "FC", "LFE", ("FL", "FR")
 _DOWNMIX = {
     CENTRE: (0.7, 0.7),
-    BASS: (0.0, 0.0),
     "FL": (0.7, 0.0),
     "FR": (0.0, 0.7),
     **dict.fromkeys(["BL", "SL"], (0.35, 0.0)),
@@ -15,9 +15,14 @@ _DOWNMIX = {
 }
 
 
+def layout_of(source: Source) -> tuple[str, ...]:
+    """Empty for a source that does not name its channels."""
+    return getattr(source, "layout", ())
+
+
 def remixed(block: Floats, layout: tuple[str, ...], wanted: tuple[str, ...]) -> Floats:
     """A block (channels, samples) for other loudspeakers. Left and right stay apart where they can."""
-    if len(layout) == len(wanted) and (layout == wanted or len(layout) < 3):
+    if len(block) == len(wanted) and (layout == wanted or len(block) < 3):
         return block
     if CENTRE not in layout or len(layout) == 1:
         pair = block if len(block) == 2 else np.tile(block.mean(axis=0), (2, 1))

@@ -7,6 +7,7 @@ import numpy as np
 from lingoscope.arrays import Floats
 from lingoscope.audio.channels import VoiceRouter
 from lingoscope.audio.detector import FRAME, FRAME_SECONDS, RATE
+from lingoscope.audio.layout import layout_of
 from lingoscope.audio.pauses import pause_depth, speech_mask
 from lingoscope.audio.source import Source, in_blocks_of, resampled
 from lingoscope.audio.utterance import SpeechMap, Utterance
@@ -42,7 +43,7 @@ class SpeechReader:
     def __iter__(self) -> Iterator[Utterance]:
         cutters: dict[int, _Cutter] = {}
         blocks = in_blocks_of(_BLOCK * FRAME, resampled(self._blocks(), self._source.rate, RATE))
-        router = VoiceRouter(getattr(self._source, "layout", ()), self._channel)
+        router = VoiceRouter(layout_of(self._source), self._channel)
         for frames, probabilities in router.route(blocks):
             for channel in range(len(frames)):
                 if channel not in cutters:

@@ -63,8 +63,8 @@ class Sound:
 class FileSound(Sound):
     """Opening is quick. `load` then goes through the file once."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        file = self.file = AudioFile(path)
+    def __init__(self, path: str | os.PathLike[str], track: int | None = None) -> None:
+        file = self.file = AudioFile(path, track)
         seconds = file.expected_seconds or 0.0
         store = self._own_store = InPlace.of(file) or Spool(file.channels)
         bulky = (

@@ -1,6 +1,8 @@
 """The one door to PortAudio, which may be missing and which sees new devices only when restarted."""
 
+import math
 import threading
+import time
 import weakref
 from typing import Any, Literal
 
@@ -9,6 +11,7 @@ from lingoscope.errors import LingoscopeError
 # PortAudio's start-up, shutdown and opening of streams are not thread-safe.
 lock = threading.RLock()
 _streams: weakref.WeakSet[Any] = weakref.WeakSet()
+_refreshed = -math.inf
 
 
 def sound_library() -> Any:
@@ -37,10 +40,12 @@ def open_stream(kind: Literal["InputStream", "OutputStream"], **options: Any) ->
     return stream
 
 
-def refresh_devices() -> None:
+def refresh_devices(unless_newer_than: float = 0.0) -> None:
     """Look for devices plugged in since the start, unless that would cut off an open stream."""
+    global _refreshed
     library = sound_library()
     with lock:
-        if all(stream.closed for stream in _streams):
+        if all(stream.closed for stream in _streams) and time.monotonic() - _refreshed >= unless_newer_than:
             library._terminate()
             library._initialize()
+            _refreshed = time.monotonic()

@@ -76,7 +76,8 @@ class ClipCommands(QObject):
         return self._context.player.owner is self
 
     def _start(self, outcome: Outcome) -> None:
-        self._context.player.play(outcome.clip.path, outcome.clip.start, outcome.clip.end, owner=self)
+        clip = outcome.clip
+        self._context.player.play(clip.path, clip.start, clip.end, channel=clip.channel, owner=self)
 
     def _play_on(self) -> None:
         """Moving down the list while one clip plays goes on to the next."""

@@ -28,6 +28,7 @@ class TimeAxis(QObject):
         self.duration = self.start = self.cursor = 0.0
         self.end = 1.0
         self.selection: tuple[float, float] | None = None
+        self.selected_channel: int | None = None
         self.pointer: float | None = None
 
     @property
@@ -74,7 +75,9 @@ class TimeAxis(QObject):
         if not self.start <= seconds <= self.end:
             self.scroll(seconds - self.start - 0.05 * self.span)
 
-    def select(self, start: float, end: float, *, settled: bool = True) -> None:
+    def select(self, start: float, end: float, *, settled: bool = True, channel: int | None = None) -> None:
+        """Name the `channel` where the stretch is a segment that belongs to one."""
+        self.selected_channel = channel
         start, end = sorted((self._inside(start), self._inside(end)))
         self.selection = (start, end) if end > start else None
         self.selection_changed.emit()

@@ -138,11 +138,12 @@ class FileStack(LaneStack):
         user_settings().setValue(f"lanes/{self.name}/hidden", sorted(self._hidden))
         self._arrange()
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, track: int | None = None) -> None:
+        """Unless a `track` is named, the first that is not silent."""
         self.clear()
 
         def work(monitor: JobMonitor) -> None:
-            sound = FileSound(path)
+            sound = FileSound(path, track)
             monitor.send(sound)
             sound.load(monitor, lambda: monitor.send(sound))
 
@@ -166,7 +167,9 @@ class FileStack(LaneStack):
     def set_sound(self, sound: Sound | None) -> None:
         self.overview.tiles.reset(sound)
         self.overview.redraw()
-        self.transport.set_source(sound.file if isinstance(sound, FileSound) else None)
+        self.transport.set_source(
+            sound.file if isinstance(sound, FileSound) else None, sound.channels if sound else 0
+        )
         super().set_sound(sound)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -53,7 +53,7 @@ class TimelineLane(Lane):
 
     def click(self, mouse: Mouse) -> None:
         if mouse.double and (segment := self._segment_at(mouse.seconds, mouse.y)):
-            self.axis.select(segment.start, segment.end)
+            self.axis.select(segment.start, segment.end, channel=segment.channel)
             self.axis.seek(segment.start)
         else:
             super().click(mouse)

@@ -10,6 +10,7 @@ from lingoscope.wording import clock
 from lingoscope_app.gui.actions import Action, ActionTable
 from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.lanes.axis import TimeAxis
+from lingoscope_app.gui.lanes.listening import ListeningButton
 from lingoscope_app.gui.theme import font, theme
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, label, row
 from lingoscope_app.gui.widgets.panels import Frame
@@ -25,6 +26,8 @@ class Transport(Frame):
         super().__init__("footer")
         self._axis, self._player = axis, player
         self._source: Source | None = None
+        self.listening = ListeningButton()
+        self._channel_before: tuple[int | None] | None = None  # kept while a segment's own channel plays
         self.commands = actions.add(self._rows(), owner)
         self.play_button = action_button(self.commands["play"])
         self.play_button.setProperty("kind", "primary")
@@ -37,13 +40,15 @@ class Transport(Frame):
             for name in ("to_start", "loop", "zoom_out", "zoom_in", "zoom_fit")
         )
         self.body = row(
-            start, self.play_button, loop, 8, self.position, 2, self.extent, None, self.extras, 8, *zooms,
-            spacing=4, margins=(12, 0, 12, 0),
+            start, self.play_button, loop, self.listening, 8, self.position, 2, self.extent, None,
+            self.extras, 8, *zooms, spacing=4, margins=(12, 0, 12, 0),
         )  # fmt: skip
         self.setLayout(self.body)
         self.setFixedHeight(44)
         for signal in (axis.cursor_changed, axis.selection_changed, axis.view_changed):
             signal.connect(self._describe)
+        axis.selection_changed.connect(self._follow_segment)
+        self.listening.changed.connect(self._play_on)
         axis.sought.connect(self._play_on)
         axis.selection_settled.connect(self._play_on)
         self._player.moved.connect(self._follow)
@@ -54,11 +59,14 @@ class Transport(Frame):
     def playing(self) -> bool:
         return self._player.owner is self
 
-    def set_source(self, source: Source | None) -> None:
+    def set_source(self, source: Source | None, channels: int = 0) -> None:
         self.stop()
         self._source = source
         for action in self.commands.values():
             action.setEnabled(source is not None)
+        self._channel_before = None
+        self.listening.set_channels(channels)
+        self.commands["solo"].setEnabled(self.listening.several_channels)
         self._show_state()
         self._describe()
 
@@ -70,7 +78,16 @@ class Transport(Frame):
             self._axis.move_cursor(self._axis.cursor if inside else start)
             self._axis.reveal(self._axis.cursor)
             loop = self.commands["loop"].isChecked()
-            self._player.play(self._source, start, end, loop=loop, resume_at=self._axis.cursor, owner=self)
+            self._player.play(
+                self._source,
+                start,
+                end,
+                loop=loop,
+                resume_at=self._axis.cursor,
+                channel=self.listening.channel,
+                speed=self.listening.speed,
+                owner=self,
+            )
 
     def stop(self) -> None:
         if self.playing:
@@ -79,11 +96,15 @@ class Transport(Frame):
     def _rows(self) -> list[Action]:
         axis, key = self._axis, QKeySequence.StandardKey
         edit, view = partial(Action, section="selection"), partial(Action, section="zoom")
+        listen = partial(Action, section="listening")
         return [
             Action(
                 "play", "Play", "Play or pause", lambda: self.stop() if self.playing else self.play(), "Space"
             ),
             Action("loop", "Play", "Loop", lambda _: self._play_on(), "L", "loop", checked=False),
+            listen("slower", "Play", "Slower", partial(self.listening.step_speed, 1), "<"),
+            listen("faster", "Play", "Faster", partial(self.listening.step_speed, -1), ">"),
+            listen("solo", "Play", "Next channel alone", self.listening.next_channel, "Shift+C"),
             Action(
                 "to_start", "Play", "Go to the start", partial(self._go, 0), "Home", "to-start", section="go"
             ),
@@ -116,6 +137,16 @@ class Transport(Frame):
         axis.move_cursor(min(axis.selection or (axis.cursor,), key=lambda end: abs(end - axis.cursor)))
         self._step(direction)
         axis.select(anchor, axis.cursor)
+
+    def _follow_segment(self) -> None:
+        own = self._axis.selected_channel
+        if own is not None:
+            self._channel_before = self._channel_before or (self.listening.channel,)
+            if own != self.listening.channel:
+                self.listening.set_channel(own)
+        elif self._channel_before:
+            (before,), self._channel_before = self._channel_before, None
+            self.listening.set_channel(before)
 
     def _play_on(self) -> None:
         if self.playing:

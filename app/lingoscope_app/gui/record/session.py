@@ -91,7 +91,8 @@ class Session(QObject):
         self._walk, had = None, self.chosen
         self.chosen = sorted(labels, key=lambda label: label.start)
         if self.chosen:
-            self.axis.select(*self._span(), settled=False)
+            channel, *others = {label.channel for label in self.chosen}
+            self.axis.select(*self._span(), settled=False, channel=None if others else channel)
             if settled and self.chosen:  # a label beyond the end of a file that was cut cannot be selected
                 self.axis.seek(self.chosen[0].start)
         elif had:

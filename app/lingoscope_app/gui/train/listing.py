@@ -27,7 +27,7 @@ def play_clip(context: AppContext, clip: Clip) -> None:
     if context.player.playing:
         context.player.stop()
     else:
-        context.player.play(clip.path, clip.start, clip.end)
+        context.player.play(clip.path, clip.start, clip.end, channel=clip.channel)
 
 
 def hint(text: str) -> QLabel:

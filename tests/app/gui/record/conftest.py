@@ -31,7 +31,7 @@ class User:
 
         monkeypatch.setattr(window.context.player, "play", note_and_play)
 
-    def _play(self, sound, start, end, loop, resume_at, monitor):
+    def _play(self, sound, start, end, loop, resume_at, monitor, *_):
         """A loudspeaker that is done at once or, if `held`, when it is stopped."""
         while self.held and not monitor.cancelled:
             threading.Event().wait(0.01)
