@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 
 from lingoscope.arrays import Floats
 from lingoscope.display.likelihoods import MODES, WHOLE, Curves, CurveSet
@@ -74,36 +74,38 @@ class CurvesLane(Lane):
         if not lines:
             return
         colors = [theme().language_color(label) for _, label, _ in lines]
-        filled = np.nan_to_num([np.interp(grid.times, times, values) for _, _, values in lines])
+        filled = np.fmax([np.interp(grid.times, times, values) for _, _, values in lines], 0)
         tints = [faded(color, 0.13) for color in colors]
         self.plot.item(Band).between(grid, (0, 1), 0.0, filled.max(axis=0), tints, filled.argmax(axis=0))
         for (_, _, values), color in reversed(list(zip(lines, colors, strict=True))):
             width = 1.8 if np.nanmax(values) > _WORTH_A_NAME else 1.2
             self.plot.item(Curve).through(times, values, color, width)
-        taken: list[QRectF] = []
+        taken: list[tuple[float, float, float]] = []
         for rank, label, values in lines:
             if label not in self.named and (rank < _ALWAYS_NAMED or np.nanmax(values) > _WORTH_A_NAME):
                 self._name(grid, label, values, taken)
 
-    def _name(self, grid: Grid, label: str, values: Floats, taken: list[QRectF]) -> None:
+    def _name(self, grid: Grid, label: str, values: Floats, taken: list[tuple[float, float, float]]) -> None:
         """Put the name beside the curve where it is highest, or at the next best place that is free."""
         tag, colors = self.plot.item(Tag), theme().colors
         tag.say(display_name(label), colors.text, faded(colors.surface, 0.85), theme().language_color(label))
-        box = QRectF(tag.boundingRect())
-        reach = np.hanning(min(int(2 * box.width() / _POINT_SPACING), len(values)) + 2)[1:-1]
-        known = np.nan_to_num(values)
+        width, height = tag.boundingRect().width(), tag.boundingRect().height()
+        reach = np.hanning(min(int(2 * width / _POINT_SPACING), len(values)) + 2)[1:-1]
+        known = np.fmax(values, 0)
         merit = 0.5 * known + np.convolve(known, reach / reach.sum(), "same")
-        order = np.argsort(-merit, kind="stable")[::4]
-        for index in order[~np.isnan(values[order])]:
-            x, y = index / (len(values) - 1) * grid.width, (1 - values[index]) * grid.height
-            y += box.height() * (1 if y < 1.4 * box.height() else -0.9)
-            box.moveCenter(QPointF(min(max(x, box.width() / 2), grid.width - box.width() / 2), y))
-            if not any(box.intersects(other) for other in taken):
-                taken.append(box.adjusted(-3, -1, 3, 1))
-                self.named.append(label)
-                tag.setPos(self.plot.box.mapToView(box.center()))
-                return
-        tag.hide()
+        x = np.linspace(0, grid.width, len(values)).clip(width / 2, grid.width - width / 2)
+        y = (1 - values) * grid.height
+        y += height * np.where(y < 1.4 * height, 1, -0.9)
+        free = ~np.isnan(values)
+        for other_x, other_y, other_width in taken:
+            free &= (np.abs(x - other_x) > (width + other_width) / 2 + 3) | (np.abs(y - other_y) > height + 1)
+        if free.any():
+            best = int(np.where(free, merit, -1).argmax())
+            taken.append((x[best], y[best], width))
+            self.named.append(label)
+            tag.setPos(self.plot.box.mapToView(QPointF(x[best], y[best])))
+        else:
+            tag.hide()
 
     def value_at(self, seconds: float) -> str:
         found = [

@@ -59,7 +59,10 @@ class _Scale(pg.AxisItem):
     """Keeps labels at the ends inside the lane, and drops those that would overlap earlier ones."""
 
     def boundingRect(self) -> QRectF:
-        return QRectF(super().boundingRect().adjusted(0, -15, 0, 15))
+        """Clear of the view box unless it has a grid, so that scrolling does not repaint it."""
+        return QRectF(
+            0, -15, self.width() + (self.linkedView().width() if self.grid else -4), self.height() + 30
+        )
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
         if not (specs := super().generateDrawSpecs(painter)):
@@ -132,10 +135,13 @@ class TimePlot(pg.GraphicsView):
         """An item of this kind for the frame being drawn, above those taken before. Items are reused."""
         if not (spare := self._spare[kind]):
             spare.append(kind())
+            spare[0].setFlag(spare[0].GraphicsItemFlag.ItemSendsGeometryChanges, False)  # for auto-range only
             self.box.addItem(spare[0], ignoreBounds=True)
         item: Any = spare.pop()
-        item.setZValue(len(self._shown))
-        item.show()
+        if item.zValue() != len(self._shown):
+            item.setZValue(len(self._shown))
+        if not item.isVisible():
+            item.show()
         self._shown.append(item)
         return item  # type: ignore[no-any-return]
 
