@@ -5,6 +5,7 @@ import pytest
 import soundfile
 
 from lingoscope.audio.decode import AudioFile
+from lingoscope.audio.released_times import player_times
 from tests.sounds import RATE, ffmpeg, save, silence, speech, tone
 
 PICTURE = ("-f", "lavfi", "-i", "color=s=32x32:r=25:d=2")
@@ -38,6 +39,7 @@ def test_sound_that_starts_after_the_picture(tmp_path, suffix):
     sound = save(tmp_path / "a.wav", beep_at(6))
     path = ffmpeg(*PICTURE, "-itsoffset", 3, "-i", sound, "-c:v", "mpeg2video", tmp_path / f"a.{suffix}")
     assert beeps(path) == [9]
+    assert player_times(path)(6) == pytest.approx(9, abs=0.15)
     assert AudioFile(path).read().warning is None
 
 
@@ -46,6 +48,8 @@ def test_gap_in_the_time_stamps(tmp_path, suffix):
     sound, path = save(tmp_path / "a.wav", beep_at(8)), tmp_path / f"a.{suffix}"
     ffmpeg("-i", sound, "-af", "aselect='not(between(t,2,6))'", "-c:a", "aac", path)
     assert beeps(path) == [8]
+    assert player_times(path)(1) == 1
+    assert player_times(path)(8 if suffix == "mka" else 4) == pytest.approx(8, abs=0.3)
     assert "read as silence" in AudioFile(path).read().warning
     assert not AudioFile(path).read(5.2, 5.6).data.any()
 
