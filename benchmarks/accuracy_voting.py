@@ -82,13 +82,13 @@ def _speakers(bench: Bench, settings: dict[str, int]) -> Iterator[Figure]:
 
 
 def _alone(model: VotingModel, prompts: list[tuple[str, list[np.ndarray]]]) -> float:
-    """Every window is levelled and scored with nothing from outside it. The mean over the languages."""
+    """Every window is normalised and scored with nothing from outside it. The mean over the languages."""
     length = round(WINDOW_SECONDS * FRAME_RATE)
     right: dict[str, list[bool]] = {language: [] for language in LANGUAGES}
     for language, utterances in prompts:
         for energies in utterances:
             starts = range(0, len(energies) - length + 1, 4 * STEP_FRAMES)
-            if windows := [model.levelled(energies[start : start + length]) for start in starts]:
+            if windows := [model.normalised(energies[start : start + length]) for start in starts]:
                 votes = model.logits(model.weights, np.array(windows)).argmax(axis=2)
                 winners = plurality(np.eye(len(model.labels), dtype=int)[votes].sum(axis=0))
                 right[language] += list(winners == model.labels.index(language))
@@ -111,11 +111,11 @@ def _timelines(name: str, model: VotingModel, sounds: list[tuple[Clip, np.ndarra
     )
     pairs = list(zip(english, spanish, strict=False))
 
-    def heard(*pieces: np.ndarray) -> list[str]:
+    def patterns(*pieces: np.ndarray) -> list[str]:
         result = identify(Samples(np.concatenate(pieces), 16000), model=model)
         return [segment.language for segment in result.segments]
 
-    broken = [len(set(heard(sound))) > 1 for pair in pairs for sound in pair]
+    broken = [len(set(patterns(sound))) > 1 for pair in pairs for sound in pair]
     yield Figure(f"{name}: prompts given a false switch", 100 * np.mean(broken), "%")
-    found = [heard(*pair) == list(LANGUAGES) for pair in pairs]
+    found = [patterns(*pair) == list(LANGUAGES) for pair in pairs]
     yield Figure(f"{name}: English then Spanish, with just that switch", 100 * np.mean(found), "%")

@@ -14,8 +14,8 @@ from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.decision.verdict import Channel, decide
 from lingoscope.methods.markov import fitting
-from lingoscope.methods.markov.frames import Speech
-from lingoscope.methods.markov.sources import Shape, SourceBank
+from lingoscope.methods.markov.acoustic_model import AcousticModelBank, Topology
+from lingoscope.methods.markov.frames import UtteranceFeatures
 from lingoscope.methods.training_set import clip_features
 from lingoscope.parallel import single_threaded_blas
 from lingoscope.progress import Monitor
@@ -41,7 +41,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         part = paper.parts["hmm"]
 
         def frames(features):
-            return part.views[0].frames(Speech.of(features, paper.settings))
+            return part.streams[0].frames(UtteranceFeatures.of(features, paper.settings))
 
         english = [c for c in train if c.language == "en"]
         own = [frames(each) for clip in english for each in clip_features(clip, paper.front_end, Monitor())]
@@ -59,10 +59,10 @@ def run(bench: Bench) -> Iterator[Figure]:
             yield from _to_verdict(method, model, utterances)
 
 
-def _beside_hmmlearn(bank: SourceBank, own, heard) -> Iterator[Figure]:
+def _beside_hmmlearn(bank: AcousticModelBank, own, heard) -> Iterator[Figure]:
     """Ten states with full covariances. hmmlearn is given the quicker of its two implementations."""
-    start, lengths = fitting.clustered(own, Shape(10, full=True, hmm=True), 0), list(map(len, own))
-    stocks, joined = [stock_hmm(source, 1, "scaling") for source in bank.sources], np.concatenate(own)
+    start, lengths = fitting.initial_model(own, Topology(10, full=True, hmm=True), 0), list(map(len, own))
+    stocks, joined = [stock_hmm(source, 1, "scaling") for source in bank.acoustic_models], np.concatenate(own)
     theirs = np.array([[stock.score(frames) for stock in stocks] for frames in heard])
     ours = np.array([bank.log_likelihoods(frames).sum(axis=0) for frames in heard])
     yield Figure(
@@ -74,19 +74,19 @@ def _beside_hmmlearn(bank: SourceBank, own, heard) -> Iterator[Figure]:
     yield Figure("scoring ten HMMs, beside hmmlearn", scoring, "x", at_least=10)
     training = cpu_seconds(
         lambda: stock_hmm(start, _ITERATIONS, "scaling").fit(joined, lengths)
-    ) / cpu_seconds(lambda: fitting.fitted(start, own, _ITERATIONS, Monitor()))
+    ) / cpu_seconds(lambda: fitting.baum_welch(start, own, _ITERATIONS, Monitor()))
     yield Figure("training an HMM, beside hmmlearn", training, "x", at_least=4)
 
 
 def _beside_scikit_learn(own, heard) -> Iterator[Figure]:
     """Sixteen components with full covariances, in float32 on both sides."""
-    start, joined = fitting.clustered(own, Shape(16, full=True, hmm=False), 0), np.concatenate(own)
+    start, joined = fitting.initial_model(own, Topology(16, full=True, hmm=False), 0), np.concatenate(own)
     stock = stock_mixture(start, _ITERATIONS)
     with warnings.catch_warnings(action="ignore"):  # that it has not converged
         theirs = cpu_seconds(partial(stock.fit, joined))
-    ours = cpu_seconds(lambda: fitting.fitted(start, fitting.blocks(own), _ITERATIONS, Monitor()))
+    ours = cpu_seconds(lambda: fitting.baum_welch(start, fitting.blocks(own), _ITERATIONS, Monitor()))
     yield Figure("training a mixture, beside scikit-learn", theirs / ours, "x")
-    bank = SourceBank([source_of(stock)] * len(THE_TEN))
+    bank = AcousticModelBank([source_of(stock)] * len(THE_TEN))
     theirs = cpu_seconds(lambda: [stock.score_samples(frames) for frames in heard for _ in THE_TEN])
     ours = cpu_seconds(lambda: [bank.log_likelihoods(frames) for frames in heard])
     yield Figure("scoring ten mixtures, beside scikit-learn", theirs / ours, "x")

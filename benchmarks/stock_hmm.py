@@ -38,7 +38,7 @@ def stock_mixture(source, iterations=1):
 
 
 def source_of(mixture):
+    from lingoscope.methods.markov.acoustic_model import AcousticModel
     from lingoscope.methods.markov.gaussians import Gaussians
-    from lingoscope.methods.markov.sources import Source
 
-    return Source(Gaussians(mixture.means_, mixture.covariances_), mixture.weights_)
+    return AcousticModel(Gaussians(mixture.means_, mixture.covariances_), mixture.weights_)

@@ -17,7 +17,7 @@ from lingoscope_app.cli.console import clear_progress, console_monitor, say
 
 if TYPE_CHECKING:
     from lingoscope.evaluation.study import Study
-    from lingoscope.evaluation.tables import Table
+    from lingoscope.evaluation.tables import ReportTable
 
 _WIDEST_MATRIX = 24
 _MOST_SUSPECTS = 10
@@ -160,7 +160,7 @@ def _paragraphs(study: "Study") -> Iterator[str]:
         yield textwrap.fill(printable(f"{'Warning' if note.kind == 'warning' else 'Note'}: {note.text}"), 100)
 
 
-def _aligned(table: "Table") -> str:
+def _aligned(table: "ReportTable") -> str:
     from lingoscope.evaluation.tables import shown
 
     return text_table([table.headings, *([shown(value) for value in row] for row in table.rows)])

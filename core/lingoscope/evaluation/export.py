@@ -73,7 +73,7 @@ def export_all(study: Study, folder: Path, monitor: Monitor | None = None) -> No
     export_scores(study, folder / "scores.csv", watcher)
     for done, (name, part) in enumerate(parts):
         watcher.report(done / len(parts), "Exporting")
-        if isinstance(part, tables.Table):
+        if isinstance(part, tables.ReportTable):
             write_csv(folder / f"{name}.csv", part.csv())
         else:
             for suffix in PICTURE_SUFFIXES:
@@ -163,7 +163,7 @@ def report(study: Study, monitor: Monitor | None = None) -> str:
     )
 
 
-def _model_tables(evaluation: Evaluation, most: int | None = None) -> dict[str, tables.Table]:
+def _model_tables(evaluation: Evaluation, most: int | None = None) -> dict[str, tables.ReportTable]:
     """With `most`, lists of clips stop one row after that many, which shows that there are more."""
     end = most and most + 1
     found = {
@@ -183,7 +183,7 @@ def _model_tables(evaluation: Evaluation, most: int | None = None) -> dict[str, 
     return {name: table for name, table in found.items() if table.rows}
 
 
-def _parts(study: Study) -> Iterator[tuple[str, tables.Table | Plot | Heatmap]]:
+def _parts(study: Study) -> Iterator[tuple[str, tables.ReportTable | Plot | Heatmap]]:
     yield "figures", tables.figures_table(study)
     yield "clips", tables.answers_table(study)
     yield from study_plots(study).items()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lingoscope.experiments.table import Cell, Table
+from lingoscope.experiments.table import Cell, ExperimentTable
 from lingoscope.experiments.testing import known_features
 from lingoscope.methods.markov.model import MarkovModel
 from lingoscope.progress import Monitor
@@ -85,7 +85,7 @@ _NOTE = "Published: ten languages on the telephone, 341 male training speakers, 
 
 def tables(
     names: Sequence[str], train: Sequence[Clip], test: Sequence[Clip], seed: int, monitor: Monitor
-) -> Iterator[Table]:
+) -> Iterator[ExperimentTable]:
     """A table for each named experiment. A system that several share is trained once."""
     count, done = sum(len(EXPERIMENTS[name][1]) for name in names), 0
     measured: dict[str, list[float]] = {}
@@ -105,7 +105,7 @@ def tables(
                 measured[key] = [accuracy(model, clips, step.quiet()) for clips in (train, test)]
             (on_training, on_test), published = measured[key], system.published
             rows.append([system.name, on_training, published[0], on_test, published[1]])
-        yield Table(title, _HEADER, rows, _NOTE)
+        yield ExperimentTable(title, _HEADER, rows, _NOTE)
 
 
 def accuracy(model: MarkovModel, clips: Sequence[Clip], monitor: Monitor) -> float:
@@ -114,6 +114,6 @@ def accuracy(model: MarkovModel, clips: Sequence[Clip], monitor: Monitor) -> flo
     right = 0
     for found in features:
         monitor.check()
-        scores = np.concatenate([part.scores for array in found.arrays for part in model.hear(array)])
+        scores = np.concatenate([part.scores for array in found.arrays for part in model.score_frames(array)])
         right += int(scores.sum(axis=0).argmax()) == found.example.label
     return right / count

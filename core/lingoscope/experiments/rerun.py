@@ -8,7 +8,7 @@ from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope.evaluation.cross_validation import deal
 from lingoscope.experiments import markov, voting
-from lingoscope.experiments.table import Cell, Table
+from lingoscope.experiments.table import Cell, ExperimentTable
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.audit import amount
@@ -28,7 +28,7 @@ def rerun(
     seed: int = 0,
     on_failure: Callable[[str], None] | None = None,
     monitor: Monitor | None = None,
-) -> Iterator[Table]:
+) -> Iterator[ExperimentTable]:
     """A table on the data, then those of each experiment as it is done.
 
     `on_failure` hears of each row that cannot be read, which is skipped.
@@ -83,7 +83,7 @@ def _split(clips: Sequence[Clip], seed: int, monitor: Monitor) -> tuple[list[Cli
     raise LingoscopeError("No speakers can be held out for testing: add recordings of more speakers.")
 
 
-def _data_table(train: Sequence[Clip], test: Sequence[Clip], found: Survey) -> Table:
+def _data_table(train: Sequence[Clip], test: Sequence[Clip], found: Survey) -> ExperimentTable:
     rows: list[list[Cell]] = []
     for name, clips in (("training", train), ("test", test)):
         some, count = amount(clips, found), len({clip.language for clip in clips})
@@ -97,4 +97,4 @@ def _data_table(train: Sequence[Clip], test: Sequence[Clip], found: Survey) -> T
         note = f"Training and test share {counted(len(shared), 'speaker')}: expect less on new voices."
     else:
         note = "No test speaker was heard in training."
-    return Table("The data", ("part", "languages", "speakers", "clips", "audio"), rows, note)
+    return ExperimentTable("The data", ("part", "languages", "speakers", "clips", "audio"), rows, note)

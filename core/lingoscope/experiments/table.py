@@ -9,7 +9,7 @@ Cell = str | float | None
 
 
 @dataclass(frozen=True)
-class Table:
+class ExperimentTable:
     """Numbers are fractions, shown as percentages. None stands where there is no figure."""
 
     title: str

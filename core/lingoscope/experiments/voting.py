@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from lingoscope.experiments.table import Cell, Table
+from lingoscope.experiments.table import Cell, ExperimentTable
 from lingoscope.experiments.testing import known_features
 from lingoscope.methods.voting.boundary_pairs import NEAR_DB
 from lingoscope.methods.voting.inputs import FRONT_END
 from lingoscope.methods.voting.model import VotingModel
 from lingoscope.methods.voting.projection import TARGET_ACCURACY, WindowCurve, majority_chance, votes_needed
-from lingoscope.methods.voting.speech import Speech, by_label, end_to_end
+from lingoscope.methods.voting.speech import FramesByLabel, by_label, end_to_end
 from lingoscope.methods.voting.tally import window_seconds
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
@@ -34,7 +34,9 @@ _SYSTEMS: dict[str, tuple[str, str | None, dict[str, object]]] = {
 }
 
 
-def tables(train: Sequence[Clip], test: Sequence[Clip], seed: int, monitor: Monitor) -> Iterator[Table]:
+def tables(
+    train: Sequence[Clip], test: Sequence[Clip], seed: int, monitor: Monitor
+) -> Iterator[ExperimentTable]:
     models, curves = {}, {}
     for index, (name, (method, preset, settings)) in enumerate(_SYSTEMS.items()):
         part = monitor.part(index / len(_SYSTEMS), (index + 1) / len(_SYSTEMS))
@@ -55,9 +57,9 @@ def tables(train: Sequence[Clip], test: Sequence[Clip], seed: int, monitor: Moni
     yield figure_3()
 
 
-def speech_for(model: VotingModel, clips: Sequence[Clip], monitor: Monitor) -> Speech:
+def speech_for(model: VotingModel, clips: Sequence[Clip], monitor: Monitor) -> FramesByLabel:
     """The clips' frames as the model sees them, under each of its labels. Other clips are left out."""
-    return by_label(known_features(model, FRONT_END, clips, monitor)[0], len(model.labels), model.levelled)
+    return by_label(known_features(model, FRONT_END, clips, monitor)[0], len(model.labels), model.normalised)
 
 
 def measure(
@@ -65,17 +67,17 @@ def measure(
 ) -> WindowCurve:
     """Accuracy for windows of so many votes, slid over each speaker's clips end to end."""
     speech = speech_for(model, clips, monitor)
-    runs = end_to_end(speech, model.score_takes(speech, monitor))
+    runs = end_to_end(speech, model.score_utterances(speech, monitor))
     return WindowCurve.measure(runs, model.segment_seconds, monitor, windows)
 
 
-def figure_3() -> Table:
+def figure_3() -> ExperimentTable:
     rows: list[list[Cell]] = []
     for accuracy, published in _FIGURE_3.items():
         counts = (votes_needed(accuracy), votes_needed(accuracy, spare=1), published)
         windows = [f"{votes} ({window_seconds(votes):.2f} s)" if votes else None for votes in counts]
         rows.append([accuracy, *windows, f"{majority_chance(accuracy, published, spare=1):.3%}"])
-    return Table(
+    return ExperimentTable(
         f"Independent votes needed for {TARGET_ACCURACY:.1%} (figure 3)",
         ("single votes", "simple majority", "one vote to spare", "published", "which gives"),
         rows,
@@ -83,12 +85,12 @@ def figure_3() -> Table:
     )
 
 
-def _window_table(curves: dict[str, WindowCurve]) -> Table:
+def _window_table(curves: dict[str, WindowCurve]) -> ExperimentTable:
     rows: list[list[Cell]] = []
     for votes, (published, _) in _FIGURE_2.items():
         points = [curve.at(window_seconds(votes)) for curve in curves.values()]
         rows.append([*_window_cells(votes), *(point.right if point else None for point in points), published])
-    return Table(
+    return ExperimentTable(
         "Windows that the plurality gets right, as a mean over the labels (figure 2)",
         ("votes", "window", *curves, "published"),
         rows,
@@ -97,12 +99,12 @@ def _window_table(curves: dict[str, WindowCurve]) -> Table:
     )
 
 
-def _projection_table(curve: WindowCurve) -> Table:
+def _projection_table(curve: WindowCurve) -> ExperimentTable:
     rows: list[list[Cell]] = [
         [*_window_cells(votes), point.projected, point.worst, published, point.undecided]
         for point, (votes, (_, published)) in zip(curve.points, _FIGURE_2.items(), strict=False)
     ]
-    return Table(
+    return ExperimentTable(
         "The worst label, projected and measured (paper preset)",
         ("votes", "window", "projected", "measured", "published", "don't know"),
         rows,
@@ -110,8 +112,8 @@ def _projection_table(curve: WindowCurve) -> Table:
     )
 
 
-def _boundary_table(model: VotingModel) -> Table:
-    return Table(
+def _boundary_table(model: VotingModel) -> ExperimentTable:
+    return ExperimentTable(
         f"Training segments within {NEAR_DB:g} dB of one with another label (paper preset)",
         ("segment", "boundary pairs"),
         [[f"{1000 * row['seconds']:.0f} ms", row["share"]] for row in model.info.details["boundary_pairs"]],

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 from lingoscope.methods.gmm import GmmModel, GmmSettings
 from lingoscope.methods.hmm import HmmModel, HmmSettings
 from lingoscope.methods.markov.model import MarkovModel
-from lingoscope.methods.markov.parts import Plan
+from lingoscope.methods.markov.parts import PartSpec
 from lingoscope.methods.model_file import ModelInfo
-from lingoscope.methods.trigram import PAPER_STATES, states_setting, trigram_plan
+from lingoscope.methods.trigram import PAPER_STATES, states_setting, trigram_spec
 
 _PAPER_TRIGRAM = {"trigram_states": PAPER_STATES}
 
@@ -33,8 +33,8 @@ class HmmTrigramModel(MarkovModel):
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": HmmModel.presets["paper"] | _PAPER_TRIGRAM}
 
     @classmethod
-    def plans(cls, settings: HmmTrigramSettings, info: ModelInfo) -> list[Plan]:
-        return [*HmmModel.plans(settings, info), trigram_plan(settings.trigram_states, settings, info)]
+    def specs(cls, settings: HmmTrigramSettings, info: ModelInfo) -> list[PartSpec]:
+        return [*HmmModel.specs(settings, info), trigram_spec(settings.trigram_states, settings, info)]
 
 
 class GmmTrigramModel(MarkovModel):
@@ -42,5 +42,5 @@ class GmmTrigramModel(MarkovModel):
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": GmmModel.presets["paper"] | _PAPER_TRIGRAM}
 
     @classmethod
-    def plans(cls, settings: GmmTrigramSettings, info: ModelInfo) -> list[Plan]:
-        return [*GmmModel.plans(settings, info), trigram_plan(settings.trigram_states, settings, info)]
+    def specs(cls, settings: GmmTrigramSettings, info: ModelInfo) -> list[PartSpec]:
+        return [*GmmModel.specs(settings, info), trigram_spec(settings.trigram_states, settings, info)]

@@ -10,8 +10,8 @@ import numpy as np
 from lingoscope.arrays import Floats, Ints
 from lingoscope.methods.model import setting
 from lingoscope.methods.voting import inputs
-from lingoscope.methods.voting.descent import adam, behind, conjugate_gradient
 from lingoscope.methods.voting.model import VotingModel, VotingSettings
+from lingoscope.methods.voting.optimisers import adam, conjugate_gradient, unwhitening
 from lingoscope.methods.voting.stopping import OnIteration, Weights, balanced_loss
 from lingoscope.progress import Monitor
 
@@ -76,9 +76,9 @@ class RecurrentModel(VotingModel):
             return loss_and_gradients(*next(patterns), weights)
 
         if by_adam:
-            adam(objective, start, behind(whitening, on_iteration))
+            adam(objective, start, unwhitening(whitening, on_iteration))
         else:
-            conjugate_gradient(objective, start, behind(whitening, on_iteration), self.settings.decay)
+            conjugate_gradient(objective, start, unwhitening(whitening, on_iteration), self.settings.decay)
 
 
 def _batches(

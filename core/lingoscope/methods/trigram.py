@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lingoscope.methods.markov.model import MarkovModel
-from lingoscope.methods.markov.parts import Plan
+from lingoscope.methods.markov.parts import PartSpec
 from lingoscope.methods.markov.settings import PAPER, MarkovSettings
 from lingoscope.methods.markov.trigrams import StateTrigrams
 from lingoscope.methods.model import setting
@@ -17,8 +17,8 @@ def states_setting(default: int) -> Any:
     return setting(default, "States in the HMM that the trigrams are made of", minimum=2, maximum=64)
 
 
-def trigram_plan(states: int, settings: MarkovSettings, info: ModelInfo) -> Plan:
-    return Plan("trigram", StateTrigrams, settings.shape(states, hmm=True), settings, info)
+def trigram_spec(states: int, settings: MarkovSettings, info: ModelInfo) -> PartSpec:
+    return PartSpec("trigram", StateTrigrams, settings.shape(states, hmm=True), settings, info)
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,5 @@ class TrigramModel(MarkovModel):
     presets: ClassVar[dict[str, dict[str, Any]]] = {"paper": PAPER | {"states": PAPER_STATES}}
 
     @classmethod
-    def plans(cls, settings: TrigramSettings, info: ModelInfo) -> list[Plan]:
-        return [trigram_plan(settings.states, settings, info)]
+    def specs(cls, settings: TrigramSettings, info: ModelInfo) -> list[PartSpec]:
+        return [trigram_spec(settings.states, settings, info)]

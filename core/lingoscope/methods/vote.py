@@ -8,8 +8,8 @@ import numpy as np
 from lingoscope.arrays import Floats, Ints
 from lingoscope.methods.model import setting
 from lingoscope.methods.voting import inputs
-from lingoscope.methods.voting.descent import behind, conjugate_gradient
 from lingoscope.methods.voting.model import VotingModel, VotingSettings
+from lingoscope.methods.voting.optimisers import conjugate_gradient, unwhitening
 from lingoscope.methods.voting.stopping import OnIteration, Weights, balanced_loss
 from lingoscope.progress import Monitor
 
@@ -54,8 +54,8 @@ class VoteModel(VotingModel):
         return {"input": (self.segment_frames * self.bands + 1, hidden + labels), "output": (hidden, labels)}
 
     def logits(self, weights: Weights, frames: Floats) -> Floats:
-        heard = inputs.stepped(frames, self.segment_frames)
-        return _forward(inputs.affine(heard, weights["input"]), weights["output"])[1]
+        patterns = inputs.stepped(frames, self.segment_frames)
+        return _forward(inputs.affine(patterns, weights["input"]), weights["output"])[1]
 
     def fit(self, streams: list[Floats], on_iteration: OnIteration, monitor: Monitor) -> None:
         whitening = inputs.whitening(streams, self.segment_frames, self.settings.components)
@@ -71,7 +71,7 @@ class VoteModel(VotingModel):
             "input": np.pad(random.normal(0, size**-0.5, (size, hidden)), ((0, 0), (0, labels))),
             "output": random.normal(0, 0.1, (hidden, labels)),
         }
-        conjugate_gradient(objective, start, behind(whitening, on_iteration), self.settings.decay)
+        conjugate_gradient(objective, start, unwhitening(whitening, on_iteration), self.settings.decay)
 
     def _patterns(self, streams: list[Floats], whitening: Floats, monitor: Monitor) -> tuple[Floats, Ints]:
         """Whitened segments from all over each label's speech, and their labels."""

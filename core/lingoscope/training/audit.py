@@ -27,13 +27,13 @@ class Amount(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Summary:
+class LabelAmounts:
     """Some clips, with their commonest rate and codec. `speakers` divides them, the most heard first."""
 
     clips: Sequence[Clip]
     amount: Amount
     form: str
-    speakers: Mapping[str, "Summary"]
+    speakers: Mapping[str, "LabelAmounts"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Finding:
 @dataclass(frozen=True)
 class Audit:
     total: Amount
-    labels: Mapping[str, Summary]
+    labels: Mapping[str, LabelAmounts]
     findings: tuple[Finding, ...]
     unreadable: Mapping[Clip, str]
     survey: Survey
@@ -90,7 +90,7 @@ def audit(
     return Audit(amount(readable, found), labels, findings, unreadable, found)
 
 
-def _summary(clips: Sequence[Clip], found: Survey, monitor: Monitor, *, divide: bool) -> Summary:
+def _summary(clips: Sequence[Clip], found: Survey, monitor: Monitor, *, divide: bool) -> LabelAmounts:
     monitor.check()
     recordings = (found.recordings[clip.path] for clip in clips)
     forms = Counter(f"{_rate(recording)} {_codec(recording)}" for recording in recordings)
@@ -98,7 +98,7 @@ def _summary(clips: Sequence[Clip], found: Survey, monitor: Monitor, *, divide: 
     voices = by_label(clips, "speaker") if divide else {}
     speakers = [(name, _summary(some, found, monitor, divide=False)) for name, some in voices.items()]
     speakers.sort(key=lambda pair: -pair[1].amount.seconds)
-    return Summary(clips, amount(clips, found), form, dict(speakers))
+    return LabelAmounts(clips, amount(clips, found), form, dict(speakers))
 
 
 def _rate(recording: Recording) -> str:
@@ -154,7 +154,7 @@ def _own_form(
             return
 
 
-def _voices(labels: Mapping[str, Summary], total: Amount, target: str) -> Iterator[Finding]:
+def _voices(labels: Mapping[str, LabelAmounts], total: Amount, target: str) -> Iterator[Finding]:
     alone = [label for label, summary in labels.items() if summary.amount.speakers == 1]
     unknown = [label for label, summary in labels.items() if summary.amount.speakers == 0]
     if total.speakers == 1 and len(alone) > 1:
@@ -193,7 +193,7 @@ def _past_the_end(clips: Sequence[Clip], found: Survey) -> Iterator[Finding]:
         yield Finding("times", message, late)
 
 
-def _amounts(labels: Mapping[str, Summary], target: str) -> Iterator[Finding]:
+def _amounts(labels: Mapping[str, LabelAmounts], target: str) -> Iterator[Finding]:
     seconds = {label: summary.amount.seconds for label, summary in labels.items()}
     if little := [label for label in seconds if seconds[label] < ENOUGH_SECONDS]:
         message = (

@@ -106,7 +106,7 @@ class Errands:
         self.settle()
         evaluate.setup.run_button.click()
         self.settle()
-        assert [len(page.evaluation.outcomes) for page in evaluate.results.sheet.pages] == [9, 9]
+        assert [len(page.evaluation.outcomes) for page in evaluate.results.prepared.pages] == [9, 9]
 
     def stop_everything(self):
         self.context.player.stop()

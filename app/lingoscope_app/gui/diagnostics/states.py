@@ -5,7 +5,7 @@ from pathlib import Path
 from lingoscope.analysis.pipeline import Analysis
 from lingoscope.audio.decode import AudioFile
 from lingoscope.methods.markov.model import STATES, MarkovModel
-from lingoscope.methods.markov.reel import Reel
+from lingoscope.methods.markov.spliced_source import SplicedSource
 from lingoscope.methods.model import Model
 from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.diagnostics import Diagnostics
@@ -22,7 +22,7 @@ class StatesView(Diagnostics):
         self.lane, self.portrait = StatesLane(axis), StatePanel()
         self.lanes, self.panel = [self.lane], self.portrait
         self._path = Path()
-        self._reel: Reel | None = None
+        self._spliced: SplicedSource | None = None
         self.lane.chosen_changed.connect(self._portray)
         self.lane.clicked.connect(self._play)
         self.lane.clicked.connect(self.portrait.reveal)
@@ -58,8 +58,10 @@ class StatesView(Diagnostics):
         seen = (ends > self.axis.start) & (starts < self.axis.end)
         played = seen if seen.any() else starts < self.axis.duration
         if self.lane.channel and played.any():
-            self._reel = Reel(AudioFile(self._path), self.lane.channel.index, starts[played], ends[played])
-            self.player.play(self._reel, owner=self)
+            self._spliced = SplicedSource(
+                AudioFile(self._path), self.lane.channel.index, starts[played], ends[played]
+            )
+            self.player.play(self._spliced, owner=self)
 
     def _stop(self) -> None:
         if self.playing:
@@ -72,5 +74,5 @@ class StatesView(Diagnostics):
         theme().set_icon(self.lane.play_button, "stop" if self.playing else "play")
 
     def _move_cursor(self, seconds: float) -> None:
-        if self.playing and self._reel:
-            self.axis.move_cursor(self._reel.source_time(seconds))
+        if self.playing and self._spliced:
+            self.axis.move_cursor(self._spliced.source_time(seconds))

@@ -81,7 +81,7 @@ class StatesLane(Lane):
             self.channel_choice.clear()
             self.channel_choice.addItems([f"Channel {channel.index + 1}" for channel in channels])
             if model and channels:
-                self._count = len(model.state(0).source)
+                self._count = len(model.state(0).acoustic)
                 visits = np.bincount(np.concatenate([c.evidence.tracks[STATES].value for c in channels]))
                 for first in np.unique(np.flatnonzero(visits) // self._count) * self._count:
                     for value in range(first, first + self._count):
@@ -129,7 +129,7 @@ class StatesLane(Lane):
     def _name(self, value: int) -> str:
         assert self._model
         state = self._model.state(value)
-        name = f"{'Component' if state.source.transitions is None else 'State'} {state.number + 1}"
+        name = f"{'Component' if state.acoustic.transitions is None else 'State'} {state.number + 1}"
         return name if state.label is None else f"{name} of {display_name(self._model.labels[state.label])}"
 
     def _pointed(self, mouse: Mouse) -> int:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 
 from lingoscope.evaluation.records import Outcome
 from lingoscope.evaluation.study import ClipGroup
-from lingoscope.evaluation.tables import Table
+from lingoscope.evaluation.tables import ReportTable
 from lingoscope.languages import display_name
 from lingoscope.wording import counted
 from lingoscope_app.gui.evaluate.clip_list import ClipList
-from lingoscope_app.gui.evaluate.sheet import Page
+from lingoscope_app.gui.evaluate.prepared import PreparedModel
 from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, TableView
 from lingoscope_app.gui.widgets.basics import ElidedLabel, button, enable, label, reword, row, tooltip
 from lingoscope_app.gui.widgets.choosers import Choice
@@ -77,8 +77,8 @@ class ClipsPanel(Panel):
     def selection(self) -> ClipGroup | None:
         return self.list.clips.selection
 
-    def show_page(self, page: Page) -> None:
-        pairs: Table = page.pairs
+    def show_page(self, page: PreparedModel) -> None:
+        pairs: ReportTable = page.pairs
         rows = [[f"{truth} → {guess}", *numbers] for truth, guess, *numbers in pairs.rows]
         self.pairs.set_table(replace(pairs, headings=pairs.headings[1:], rows=rows))
         for column in (1, 2):

@@ -15,12 +15,12 @@ from lingoscope.project.names import unused
 from lingoscope.training.corpora import open_corpus
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.evaluate.results import Results
+from lingoscope_app.gui.evaluate.results import ResultsView
 from lingoscope_app.gui.widgets import dialogs
 
 
 class Exports:
-    def __init__(self, context: AppContext, results: Results) -> None:
+    def __init__(self, context: AppContext, results: ResultsView) -> None:
         self._context, self._results = context, results
 
     def actions(self) -> list[Action]:
@@ -49,8 +49,8 @@ class Exports:
 
     @property
     def _study(self) -> Study:
-        assert self._results.sheet
-        return self._results.sheet.study
+        assert self._results.prepared
+        return self._results.prepared.study
 
     def _study_file(self, name: str) -> None:
         study = self._study

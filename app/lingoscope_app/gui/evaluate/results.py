@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QGridLayout, QHeaderView, QSizePolicy, QTabWidget,
 from lingoscope.evaluation.matrix import Cell, Matrix, difference_matrix
 from lingoscope.evaluation.notes import Note
 from lingoscope.evaluation.study import ClipGroup
-from lingoscope.evaluation.tables import figure, shown, span
+from lingoscope.evaluation.tables import shown, span, statistic
 from lingoscope_app.gui.evaluate.chart_view import ChartView, legend_html
 from lingoscope_app.gui.evaluate.matrix_page import MatrixPage
-from lingoscope_app.gui.evaluate.sheet import Page, Sheet
+from lingoscope_app.gui.evaluate.prepared import PreparedModel, PreparedStudy
 from lingoscope_app.gui.evaluate.table_view import ROW_HEIGHT, ShareBars, TableView
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.theme import theme
@@ -25,7 +25,7 @@ _HEADLINES = {
 }
 
 
-class Results(Frame):
+class ResultsView(Frame):
     page_changed = Signal()
     cell_picked = Signal(object, object)
     clips_picked = Signal(object)
@@ -33,7 +33,7 @@ class Results(Frame):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__("surface")
         self._jobs = jobs
-        self.sheet: Sheet | None = None
+        self.prepared: PreparedStudy | None = None
         self._pair = 0
         self.model = Choice("Model shown")
         self.model.fit_letters(11)
@@ -89,28 +89,28 @@ class Results(Frame):
         self.difference.view.picked.connect(self._pick_difference)
 
     @property
-    def page(self) -> Page:
-        assert self.sheet
-        return self.sheet.pages[self.model.currentIndex()]
+    def page(self) -> PreparedModel:
+        assert self.prepared
+        return self.prepared.pages[self.model.currentIndex()]
 
     @property
     def shown_matrix(self) -> MatrixPage:
         comparing = self.tabs.currentWidget() is self.compare_tab and self.difference.view.matrices
         return self.difference if comparing else self.matrix
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        same = self.sheet is not None and self.sheet.study.names == sheet.study.names
+    def show_study(self, prepared: PreparedStudy) -> None:
+        same = self.prepared is not None and self.prepared.study.names == prepared.study.names
         number, self._pair = (self.model.currentIndex(), self._pair) if same else (0, 0)
-        self.sheet, pairs = sheet, len(sheet.differences.rows)
+        self.prepared, pairs = prepared, len(prepared.differences.rows)
         self.model.clear()
-        self.model.addItems(sheet.study.names)
+        self.model.addItems(prepared.study.names)
         self.model.setCurrentIndex(number)
         self._model_row.setVisible(bool(pairs))
-        self.figures.set_table(sheet.figures)
+        self.figures.set_table(prepared.figures)
         self.figures.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
-        self._skipped.set_table(sheet.skipped)
-        self.differences.set_table(sheet.differences)
-        self._skipped.setVisible(bool(sheet.skipped.rows))
+        self._skipped.set_table(prepared.skipped)
+        self.differences.set_table(prepared.differences)
+        self._skipped.setVisible(bool(prepared.skipped.rows))
         self.differences.setColumnWidth(2, 130)
         self.differences.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.ResizeToContents)
         if pairs > 1:
@@ -119,7 +119,7 @@ class Results(Frame):
         self.differences.setFixedHeight((ROW_HEIGHT + 14) * min(pairs, 3) + 36)
         self._comparison.setVisible(bool(pairs))
         self._alone.setVisible(not pairs)
-        for chart, plot in zip(self.charts, sheet.plots, strict=False):
+        for chart, plot in zip(self.charts, prepared.plots, strict=False):
             chart.set_plot(plot)
         self._show_legend()
         self._show_page()
@@ -159,12 +159,12 @@ class Results(Frame):
 
     def _show_page(self) -> None:
         page, evaluation = self.page, self.page.evaluation
-        self.accuracy.setText(shown(figure(evaluation.accuracy)))
+        self.accuracy.setText(shown(statistic(evaluation.accuracy)))
         self._interval.setText(span(evaluation.interval))
         self._interval.setToolTip(f"The 95% interval, from resampling {evaluation.unit}s")
         cllr = evaluation.detection.cllr if evaluation.detection else None
         shares = evaluation.accuracy_of(evaluation.sure), evaluation.balanced_accuracy
-        values = *map(figure, shares), figure(evaluation.cavg, ".3f"), figure(cllr, ".3f")
+        values = *map(statistic, shares), statistic(evaluation.cavg, ".3f"), statistic(cllr, ".3f")
         for headline, value in zip(self._headlines.values(), values, strict=True):
             headline.setText(shown(value))
         self.matrix.set_matrices(page.matrices)
@@ -177,7 +177,7 @@ class Results(Frame):
         self.page_changed.emit()
 
     def _show_legend(self) -> None:
-        names = self.sheet.plots[0].legend if self.sheet else ()
+        names = self.prepared.plots[0].legend if self.prepared else ()
         self._legend.setText(legend_html(names))
         self._legend.setVisible(bool(names))
 
@@ -205,9 +205,9 @@ class Results(Frame):
     def _show_difference(self) -> None:
         self._jobs.drop(self)
         self.difference.set_matrices([])
-        if self.sheet and self.sheet.study.differences:
-            pair = self.sheet.study.differences[self._pair]
-            order = self.sheet.order
+        if self.prepared and self.prepared.study.differences:
+            pair = self.prepared.study.differences[self._pair]
+            order = self.prepared.order
             self._jobs.start(
                 lambda _: [difference_matrix(pair.first, pair.second, order)],
                 key=self,
@@ -216,8 +216,8 @@ class Results(Frame):
             )
 
     def _pick_pair(self, number: int) -> None:
-        assert self.sheet
-        self._pair, pair = number, self.sheet.study.differences[number]
+        assert self.prepared
+        self._pair, pair = number, self.prepared.study.differences[number]
         self._show_difference()
         self.clips_picked.emit(ClipGroup("Right for only one", pair.second, pair.clips))
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from lingoscope.evaluation.tables import Figure, Table, shown
+from lingoscope.evaluation.tables import ReportTable, Statistic, shown
 from lingoscope.tables import printable
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import tooltip
@@ -32,11 +32,11 @@ _ROLE = Qt.ItemDataRole
 class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table = Table("", [], [])
+        self.table = ReportTable("", [], [])
         self.order: list[int] = []
         self.textual: list[bool] = []
 
-    def set_table(self, table: Table) -> None:
+    def set_table(self, table: ReportTable) -> None:
         self.beginResetModel()
         self.table, self.order = table, list(range(len(table.rows)))
         self.textual = [table.is_text(column) for column in range(len(table.headings))]
@@ -51,7 +51,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role == _ROLE.UserRole:
             value = self.table.rows[self.order[index.row()]][index.column()]
-            return float(value) if isinstance(value, Figure) else None
+            return float(value) if isinstance(value, Statistic) else None
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return self._alignment(index.column()) if role == _ROLE.TextAlignmentRole else None
         text = printable(shown(self.table.rows[self.order[index.row()]][index.column()]))
@@ -115,10 +115,10 @@ class TableView(QTableView):
         self.selectionModel().selectionChanged.connect(self._pick)
 
     @property
-    def table(self) -> Table:
+    def table(self) -> ReportTable:
         return self._model.table
 
-    def set_table(self, table: Table) -> None:
+    def set_table(self, table: ReportTable) -> None:
         header, scrolled = self.horizontalHeader(), self.verticalScrollBar().value()
         self._model.set_table(table)
         if self.isSortingEnabled():  # a click on a heading moves the indicator regardless
@@ -129,7 +129,7 @@ class TableView(QTableView):
             )
             if not textual:
                 bars = self.isSortingEnabled() and any(
-                    isinstance(row[column], Figure) for row in table.rows[:20]
+                    isinstance(row[column], Statistic) for row in table.rows[:20]
                 )
                 header.resizeSection(column, self._number_width + 64 * bars)
         self.verticalScrollBar().setValue(scrolled)

@@ -14,13 +14,13 @@ from lingoscope.progress import Monitor
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.evaluate.clip_commands import ClipCommands
+from lingoscope_app.gui.evaluate.clip_follower import ClipFollower
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
 from lingoscope_app.gui.evaluate.exports import Exports
-from lingoscope_app.gui.evaluate.inspector import Inspector
 from lingoscope_app.gui.evaluate.matrix_page import ZOOM_STEP
-from lingoscope_app.gui.evaluate.results import Results
+from lingoscope_app.gui.evaluate.prepared import PreparedStudy, prepare_study
+from lingoscope_app.gui.evaluate.results import ResultsView
 from lingoscope_app.gui.evaluate.setup import Request, Setup
-from lingoscope_app.gui.evaluate.sheet import Sheet, make_sheet
 from lingoscope_app.gui.widgets.basics import (
     action_button,
     button,
@@ -46,12 +46,12 @@ _OPENING = ("Opening the result…", "")
 class EvaluateWorkspace(Workspace):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.setup, self.results = Setup(context), Results(context.jobs)
+        self.setup, self.results = Setup(context), ResultsView(context.jobs)
         self._actions = self.add_actions(self._action_rows())
         self._exports = self.add_actions(Exports(context, self.results).actions())
         self.clips = ClipsPanel(self._actions)
         self.commands = ClipCommands(context, self.clips)
-        self.inspector = Inspector(self.results, self.clips)
+        self.clip_follower = ClipFollower(self.results, self.clips)
         self.saved = Choice("Saved results")
         self._export_button = menu_button("Export", "export", self._exports.values())
         self._choose = button(
@@ -172,7 +172,7 @@ class EvaluateWorkspace(Workspace):
     def _start(self, request: Request) -> None:
         project = self.context.project
 
-        def work(monitor: Monitor) -> Sheet:
+        def work(monitor: Monitor) -> PreparedStudy:
             study = compare(
                 request.corpus or project,
                 request.models,
@@ -186,7 +186,7 @@ class EvaluateWorkspace(Workspace):
             )
             monitor.report(1, "Keeping the result")
             # Labels may have been corrected meanwhile.
-            return make_sheet(storage.store(project, study).id, up_to_date(project, study), (), monitor)
+            return prepare_study(storage.store(project, study).id, up_to_date(project, study), (), monitor)
 
         def finish() -> None:
             self._running = False
@@ -199,21 +199,21 @@ class EvaluateWorkspace(Workspace):
         self.setup.progress.follow(job)
         self._enable()
 
-    def _show(self, sheet: Sheet) -> None:
+    def _show(self, prepared: PreparedStudy) -> None:
         self.context.jobs.drop(_SHOWING)
         self._pages.setCurrentWidget(self.results)
-        self.inspector.show_sheet(sheet)
+        self.clip_follower.show_study(prepared)
         self._enable()
 
     def _list_saved(self, wanted: int | None = None) -> None:
         """List the project's results, and show the wanted one, else the one in view, else the newest."""
-        project, sheet = self.context.project_if_any(), self.results.sheet
+        project, prepared = self.context.project_if_any(), self.results.prepared
         self.saved.clear()
         for result in storage.stored_studies(project) if project else ():
             self.saved.addItem(f"{result.created.astimezone():%d %b %H:%M}  ·  {result.name}", result.id)
-        number = self.saved.findData(wanted or (sheet and sheet.result_id))
+        number = self.saved.findData(wanted or (prepared and prepared.result_id))
         self.saved.setCurrentIndex(max(number, 0))
-        if not sheet or sheet.result_id != self.saved.currentData():
+        if not prepared or prepared.result_id != self.saved.currentData():
             self._open_saved()
         self._enable()
 
@@ -222,17 +222,17 @@ class EvaluateWorkspace(Workspace):
         if (result_id := self.saved.currentData()) is not None:
             project = self.context.project
             self._prepare(
-                lambda monitor: make_sheet(result_id, storage.load(project, result_id), (), monitor)
+                lambda monitor: prepare_study(result_id, storage.load(project, result_id), (), monitor)
             )
 
     def _clear(self) -> None:
         self.context.jobs.drop(_SHOWING)
-        self.results.sheet, self._opening = None, False
+        self.results.prepared, self._opening = None, False
         self.clips.show_clips(None)
         self._pages.setCurrentIndex(0)
         self._enable()
 
-    def _prepare(self, work: Callable[[Monitor], Sheet]) -> None:
+    def _prepare(self, work: Callable[[Monitor], PreparedStudy]) -> None:
         def set_opening(opening: bool = False) -> None:
             self._opening = opening
             self._enable()
@@ -263,11 +263,11 @@ class EvaluateWorkspace(Workspace):
         if self._stale:
             return
         self.setup.follow_project()
-        if sheet := self.results.sheet:
+        if prepared := self.results.prepared:
             project = self.context.project
             self._prepare(
-                lambda monitor: make_sheet(
-                    sheet.result_id, up_to_date(project, sheet.study), sheet.order, monitor
+                lambda monitor: prepare_study(
+                    prepared.result_id, up_to_date(project, prepared.study), prepared.order, monitor
                 )
             )
 

@@ -26,7 +26,7 @@ from lingoscope_app.gui.widgets.items import (
 )
 
 if TYPE_CHECKING:
-    from lingoscope.training.audit import Audit, Summary
+    from lingoscope.training.audit import Audit, LabelAmounts
 
 _BAR, _NUMBERS, _AUDIO = 1, (2, 3, 4), 5
 _NARROWEST_BAR = 130
@@ -48,7 +48,7 @@ class _Bar(NamedTuple):
 
 
 class _Row(QTreeWidgetItem):
-    def __init__(self, cells: Sequence[str], bar: _Bar | None, content: "Summary | Clip | None") -> None:
+    def __init__(self, cells: Sequence[str], bar: _Bar | None, content: "LabelAmounts | Clip | None") -> None:
         super().__init__([cells[0], "", *cells[1:]])
         self.bar, self.content = bar, content
         self.setToolTip(0, tooltip(str(content.path) if isinstance(content, Clip) else cells[0]))
@@ -110,7 +110,7 @@ class AmountsTree(QTreeWidget):
             open_clip(self._context, item.content)
 
 
-def _summary_row(name: str, label: str, summary: "Summary") -> _Row:
+def _summary_row(name: str, label: str, summary: "LabelAmounts") -> _Row:
     seconds, clips, speakers = summary.amount
     cells = [name, duration_text(seconds), f"{clips:,}", f"{speakers:,}" if speakers else "–", summary.form]
     main = next(iter(summary.speakers.values()), summary)

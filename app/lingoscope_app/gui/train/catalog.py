@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogModel:
     """`key` is what `load_model` takes. A built-in model has no `record`, and a damaged one no `info`."""
 
     key: str
@@ -35,7 +35,7 @@ class Catalog(QObject):
     def __init__(self, context: AppContext, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self.entries: list[Entry] = []
+        self.entries: list[CatalogModel] = []
         context.models.changed.connect(self.refresh)
         self.refresh()
 
@@ -43,10 +43,10 @@ class Catalog(QObject):
         project = self._context.project_if_any()
         self._context.jobs.start(lambda _: _entries(project), key=self, owner=self, on_done=self._take)
 
-    def find(self, key: str | None) -> Entry | None:
+    def find(self, key: str | None) -> CatalogModel | None:
         return next((entry for entry in self.entries if entry.key == key), None)
 
-    def _take(self, entries: list[Entry]) -> None:
+    def _take(self, entries: list[CatalogModel]) -> None:
         self.entries = entries
         self.changed.emit()
 
@@ -72,7 +72,7 @@ class BaseChoice(Choice):
         self.show_value(chosen)
 
 
-def _entries(project: "Project | None") -> list[Entry]:
+def _entries(project: "Project | None") -> list[CatalogModel]:
     kept = reversed(project.models.all()) if project else ()
     return [
         *(_entry(str(record.path), record.name, record.path, record) for record in kept),
@@ -80,10 +80,10 @@ def _entries(project: "Project | None") -> list[Entry]:
     ]
 
 
-def _entry(key: str, name: str, path: Path, record: "LibraryModel | None") -> Entry:
+def _entry(key: str, name: str, path: Path, record: "LibraryModel | None") -> CatalogModel:
     from lingoscope.methods.model_file import read_info
 
     try:
-        return Entry(key, name, path, record, read_info(path))
+        return CatalogModel(key, name, path, record, read_info(path))
     except LingoscopeError as error:
-        return Entry(key, name, path, record, None, str(error))
+        return CatalogModel(key, name, path, record, None, str(error))

@@ -8,7 +8,7 @@ from lingoscope.segments import Clip
 from lingoscope.wording import counted
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.listing import show_listing
-from lingoscope_app.gui.train.source import Selection
+from lingoscope_app.gui.train.source import TrainingData
 from lingoscope_app.gui.widgets.basics import column, icon_button, label, row
 from lingoscope_app.gui.widgets.panels import Card, Glyph, scrolling
 
@@ -30,7 +30,7 @@ class ChecksCard(Card):
         self.setMinimumWidth(190)
         self.setMaximumWidth(290)
 
-    def show_selection(self, selection: Selection | None) -> None:
+    def show_selection(self, selection: TrainingData | None) -> None:
         self.warnings = []
         lines = []
         if selection and (report := selection.report):

@@ -15,7 +15,7 @@ from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.checks import ChecksCard
 from lingoscope_app.gui.train.listing import open_clip, play_clip
 from lingoscope_app.gui.train.methods import MethodsPanel
-from lingoscope_app.gui.train.queue import Run, RunQueue
+from lingoscope_app.gui.train.queue import RunQueue, TrainingRun
 from lingoscope_app.gui.train.runs import RunsView
 from lingoscope_app.gui.train.source import CorpusBar
 from lingoscope_app.gui.widgets.basics import ElidedLabel, action_button, button, column, enable, reword, row
@@ -91,7 +91,7 @@ class CorpusPage(QWidget):
         for method in self.methods.ticked:
             words = (method.method, method.variant, chosen.target if chosen.target != "language" else "")
             name = f"{' '.join(filter(None, words))} ({chosen.corpus.name})"
-            runs.append(Run(name, corpus, labels, method.options() | common))
+            runs.append(TrainingRun(name, corpus, labels, method.options() | common))
         for run in runs:
             self._queue.add_when_installed(run)
 

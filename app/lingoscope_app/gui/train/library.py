@@ -15,7 +15,7 @@ from lingoscope.training.targets import label_names
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.train.catalog import Catalog, Entry
+from lingoscope_app.gui.train.catalog import Catalog, CatalogModel
 from lingoscope_app.gui.train.model_details import ModelDetails
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import action_button, button, column, label, row, tooltip
@@ -42,7 +42,7 @@ class LibraryPage(QWidget):
     def __init__(self, context: AppContext, catalog: Catalog) -> None:
         super().__init__()
         self._context, self._catalog = context, catalog
-        self._shown: list[Entry] = []
+        self._shown: list[CatalogModel] = []
         self.list = set_up_table(QTreeWidget(), "Models", _COLUMNS, right=(_SCORE,))
         self.list.setEditTriggers(self.list.EditTrigger.NoEditTriggers)
         self._actions = context.actions.add(
@@ -76,7 +76,7 @@ class LibraryPage(QWidget):
         self._fill()
 
     @property
-    def entry(self) -> Entry:
+    def entry(self) -> CatalogModel:
         return self._shown[self.list.currentIndex().row()]
 
     def import_files(self, paths: Sequence[Path]) -> None:
@@ -158,7 +158,7 @@ class LibraryPage(QWidget):
         )
 
 
-def _item(entry: Entry) -> QTreeWidgetItem:
+def _item(entry: CatalogModel) -> QTreeWidgetItem:
     cells = [entry.name, "", "", entry.problem if entry.record else f"Built in: {BUILT_IN[entry.key]}", ""]
     if info := entry.info:
         accuracy = held_out_accuracy(info)

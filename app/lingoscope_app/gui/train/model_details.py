@@ -15,7 +15,7 @@ from lingoscope.training.description import (
 )
 from lingoscope.training.targets import label_name
 from lingoscope.wording import counted
-from lingoscope_app.gui.train.catalog import Entry
+from lingoscope_app.gui.train.catalog import CatalogModel
 from lingoscope_app.gui.widgets.basics import column, label, row
 from lingoscope_app.gui.widgets.panels import Frame, scrolling
 
@@ -32,13 +32,13 @@ class ModelDetails(Frame):
         self._area = scrolling(QWidget())
         self.setLayout(column(self._area, row(*buttons, margins=(14, 8, 14, 12)), spacing=0))
 
-    def show_entry(self, entry: Entry | None) -> None:
+    def show_entry(self, entry: CatalogModel | None) -> None:
         content = QWidget()
         content.setLayout(column(*(_lines(entry) if entry else ()), None, spacing=4, margins=14))
         self._area.setWidget(content)
 
 
-def _lines(entry: Entry) -> Iterator[QLabel | int]:
+def _lines(entry: CatalogModel) -> Iterator[QLabel | int]:
     yield _text(entry.name, "title")
     made = f"Added {entry.record.created.astimezone():%d %B %Y, %H:%M}" if entry.record else "Built in"
     yield _text(made, "small")

@@ -26,7 +26,7 @@ _REFRESH_MS = 200
 
 
 @dataclass(eq=False)
-class Run:
+class TrainingRun:
     """`options` are the keywords of `train`."""
 
     name: str
@@ -67,15 +67,15 @@ class Run:
 class RunQueue(QObject):
     """A finished model goes into the open project's library."""
 
-    added = Signal(Run)
-    changed = Signal(Run)
-    ended = Signal(Run)
+    added = Signal(TrainingRun)
+    changed = Signal(TrainingRun)
+    ended = Signal(TrainingRun)
 
     def __init__(self, context: AppContext, parent: QObject) -> None:
         super().__init__(parent)
         self._context = context
-        self.runs: list[Run] = []
-        self._current: tuple[Run, Job] | None = None
+        self.runs: list[TrainingRun] = []
+        self._current: tuple[TrainingRun, Job] | None = None
         self._refresh = QTimer(self, interval=_REFRESH_MS)
         self._refresh.timeout.connect(self._note_progress)
 
@@ -83,7 +83,7 @@ class RunQueue(QObject):
     def busy(self) -> bool:
         return any(run.active for run in self.runs)
 
-    def add_when_installed(self, run: Run) -> None:
+    def add_when_installed(self, run: TrainingRun) -> None:
         """The neural method needs an encoder, and nothing is downloaded without asking."""
         if run.options["method"] == "neural":
             larger = run.options.get("settings", {}).get("encoder") == "whisper-small"
@@ -92,12 +92,12 @@ class RunQueue(QObject):
         else:
             self._add(run)
 
-    def _add(self, run: Run) -> None:
+    def _add(self, run: TrainingRun) -> None:
         self.runs.append(run)
         self.added.emit(run)
         self._start_next()
 
-    def cancel(self, run: Run) -> None:
+    def cancel(self, run: TrainingRun) -> None:
         if run.state == "waiting":
             run.state = "cancelled"
         elif self._current and run.state == "running":
@@ -149,7 +149,7 @@ class RunQueue(QObject):
         self._start_next()
 
 
-def _train(run: Run, project: "Project", monitor: JobMonitor) -> None:
+def _train(run: TrainingRun, project: "Project", monitor: JobMonitor) -> None:
     from lingoscope.training.train import train
 
     model = train(run.corpus, **run.options, monitor=monitor)

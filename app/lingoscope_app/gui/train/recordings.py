@@ -26,7 +26,7 @@ from lingoscope_app.gui.widgets.items import (
 )
 
 if TYPE_CHECKING:
-    from lingoscope.training.lesson import Lesson
+    from lingoscope.training.teaching_set import TeachingSet
 
 
 class LessonView(QWidget):
@@ -81,7 +81,7 @@ class LessonView(QWidget):
         self.setLayout(column(self._pages, self._footer))
         self._enable()
 
-    def show_lesson(self, lesson: "Lesson") -> None:
+    def show_lesson(self, lesson: "TeachingSet") -> None:
         unreadable = lesson.survey.unreadable
         self.list.clear()
         self._clips = [*unreadable, *lesson.corpus.clips][:MOST_ROWS]

@@ -10,7 +10,7 @@ from lingoscope.training.description import held_out_text
 from lingoscope.wording import counted
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.listing import hint, show_listing
-from lingoscope_app.gui.train.queue import Run, RunQueue
+from lingoscope_app.gui.train.queue import RunQueue, TrainingRun
 from lingoscope_app.gui.widgets.basics import (
     ElidedLabel,
     button,
@@ -38,7 +38,7 @@ _MOST_CHARTS = 3
 _NEXT_CHART_MS = 50
 
 
-def outcome_text(run: Run) -> str:
+def outcome_text(run: TrainingRun) -> str:
     """A sentence on where a run stands."""
     if run.state == "done" and run.info:
         return held_out_text(run.info)
@@ -51,7 +51,7 @@ def outcome_text(run: Run) -> str:
 
 
 class RunRow(QWidget):
-    def __init__(self, run: Run, queue: RunQueue) -> None:
+    def __init__(self, run: TrainingRun, queue: RunQueue) -> None:
         super().__init__()
         self.run = run
         self._glyph, self._name, self.status = Glyph("clock"), ElidedLabel(), ElidedLabel(role="small")
@@ -81,8 +81,8 @@ class RunsView(Frame):
     def __init__(self, context: AppContext, queue: RunQueue) -> None:
         super().__init__("card")
         self._context, self._queue = context, queue
-        self.rows: dict[Run, RunRow] = {}
-        self._following: Run | None = None
+        self.rows: dict[TrainingRun, RunRow] = {}
+        self._following: TrainingRun | None = None
         self.list = QListWidget()
         self.list.setAccessibleName("Training runs")
         self.list.setProperty("role", "bare")
@@ -112,10 +112,10 @@ class RunsView(Frame):
         queue.changed.connect(self._refresh)
 
     @property
-    def current(self) -> Run:
+    def current(self) -> TrainingRun:
         return list(self.rows)[self.list.currentRow()]
 
-    def _add(self, run: Run) -> None:
+    def _add(self, run: TrainingRun) -> None:
         if not self.rows:
             module = "lingoscope_app.gui.train.chart"
             self._context.jobs.start(
@@ -134,7 +134,7 @@ class RunsView(Frame):
         self._chart_class = chart_class
         self._show_current()
 
-    def _refresh(self, run: Run) -> None:
+    def _refresh(self, run: TrainingRun) -> None:
         self.rows[run].refresh()
         index = list(self.rows).index(run)
         self.list.item(index).setData(Qt.ItemDataRole.AccessibleTextRole, f"{run.name}: {run.status}")

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Selection:
+class TrainingData:
     """The clips to train on are `corpus`'s. `report` comes later, as it opens every recording."""
 
     corpus: Corpus
@@ -44,7 +44,7 @@ class CorpusBar(QWidget):
         super().__init__()
         self._context = context
         self.path: Path | None = None
-        self.selection: Selection | None = None
+        self.selection: TrainingData | None = None
         self.problem = ""
         self.reading = False
         self._whole: Corpus | None = None
@@ -148,11 +148,11 @@ class CorpusBar(QWidget):
         split, languages, target = self.split.currentData(), self.languages.chosen, self.target.currentData()
         self.selection, self.problem, self.reading = None, "", True
 
-        def check(monitor: JobMonitor) -> Selection:
+        def check(monitor: JobMonitor) -> TrainingData:
             from lingoscope.training.audit import audit
 
             clips = select(whole.clips, split=split, languages=languages)
-            chosen = Selection(replace(whole, clips=tuple(clips)), target, tuple(by_label(clips, target)))
+            chosen = TrainingData(replace(whole, clips=tuple(clips)), target, tuple(by_label(clips, target)))
             monitor.send(chosen)
             return replace(chosen, report=audit(clips, target=target, others=whole.clips, monitor=monitor))
 
@@ -172,7 +172,7 @@ class CorpusBar(QWidget):
         self.changed.emit()
         self.started.emit(job)
 
-    def _show(self, selection: Selection) -> None:
+    def _show(self, selection: TrainingData) -> None:
         self.selection, self.reading = selection, False
         self.changed.emit()
 

@@ -14,7 +14,7 @@ from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.train.listing import show_listing
-from lingoscope_app.gui.train.queue import Run, RunQueue
+from lingoscope_app.gui.train.queue import RunQueue, TrainingRun
 from lingoscope_app.gui.train.recordings import LessonView
 from lingoscope_app.gui.train.runs import RunRow, outcome_text
 from lingoscope_app.gui.widgets import dialogs
@@ -24,7 +24,7 @@ from lingoscope_app.gui.widgets.new_label import checked_label
 from lingoscope_app.gui.widgets.panels import Card
 
 if TYPE_CHECKING:
-    from lingoscope.training.lesson import Lesson
+    from lingoscope.training.teaching_set import TeachingSet
 
 _TYPING_MS = 300
 _UNNAMED = "?"
@@ -38,8 +38,8 @@ class TeachPage(QWidget):
         self._context, self._queue, self._catalog = context, queue, catalog
         self._paths: list[Path] = []
         self._left_out: set[Path] = set()
-        self.lesson: Lesson | None = None
-        self.run: Run | None = None
+        self.lesson: TeachingSet | None = None
+        self.run: TrainingRun | None = None
         self._row: RunRow | None = None
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
         self._typing.timeout.connect(self._gather)
@@ -81,7 +81,7 @@ class TeachPage(QWidget):
             return
         name = f"{self.base.currentText()} + {display_name(self.language)}"
         options = {"method": "neural", "extend": self.base.currentData(), "split": EVERY_SPLIT}
-        self.run = Run(name, self.lesson.corpus, (self.language,), options)
+        self.run = TrainingRun(name, self.lesson.corpus, (self.language,), options)
         self._queue.add_when_installed(self.run)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -156,16 +156,18 @@ class TeachPage(QWidget):
         language, project = self.language or _UNNAMED, self._context.project_if_any()
         paths, left_out = list(self._paths), set(self._left_out)
 
-        def work(monitor: JobMonitor) -> "Lesson":
-            from lingoscope.training.lesson import gather
+        def work(monitor: JobMonitor) -> "TeachingSet":
+            from lingoscope.training.teaching_set import teaching_set
 
-            return gather(language, paths, project.clips() if project else (), monitor, left_out=left_out)
+            return teaching_set(
+                language, paths, project.clips() if project else (), monitor, left_out=left_out
+            )
 
         self._context.jobs.start(
             work, title="Checking the recordings", key=self, owner=self, on_done=self._take
         )
 
-    def _take(self, lesson: "Lesson") -> None:
+    def _take(self, lesson: "TeachingSet") -> None:
         self.lesson = lesson
         self.recordings.show_lesson(lesson)
         self._describe()
@@ -207,10 +209,10 @@ class TeachPage(QWidget):
         if self._row:
             self._row.setVisible(bool(run and run.active))
 
-    def _is_current(self, run: Run) -> bool:
+    def _is_current(self, run: TrainingRun) -> bool:
         return self.language in run.labels and run.options["extend"] == self.base.currentData()
 
-    def _show_run(self, run: Run) -> None:
+    def _show_run(self, run: TrainingRun) -> None:
         if run is not self.run:
             return
         if self._row is None or self._row.run is not run:

@@ -12,7 +12,7 @@ from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.train.catalog import Catalog
 from lingoscope_app.gui.train.corpus_page import CorpusPage
 from lingoscope_app.gui.train.library import LibraryPage
-from lingoscope_app.gui.train.queue import Run, RunQueue
+from lingoscope_app.gui.train.queue import RunQueue, TrainingRun
 from lingoscope_app.gui.train.teach import TeachPage
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import column
@@ -91,7 +91,7 @@ class TrainWorkspace(Workspace):
             self, "A model is still being trained.", "Stop training"
         )
 
-    def _announce(self, run: Run) -> None:
+    def _announce(self, run: TrainingRun) -> None:
         """Only where the run's own view is not on screen."""
         if self.corpus.isVisible() or (self.teach.isVisible() and run is self.teach.run):
             return

@@ -1,1 +1,1 @@
-"""What Nakagawa and Reyes's methods share: frames, Gaussian sources, their training, and fusion."""
+"""What Nakagawa and Reyes's methods share: frames, Gaussian acoustic models, their training, and fusion."""

@@ -1,4 +1,4 @@
-"""Training a source by expectation and maximisation, which for an HMM is Baum and Welch's algorithm."""
+"""Training an acoustic model by expectation-maximisation, which for an HMM is Baum-Welch."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -7,8 +7,8 @@ import numpy as np
 
 from lingoscope.arrays import Floats
 from lingoscope.k_means import k_means
+from lingoscope.methods.markov.acoustic_model import BLOCK_FRAMES, AcousticModel, Statistics, Topology
 from lingoscope.methods.markov.gaussians import Gaussians, terms
-from lingoscope.methods.markov.sources import BLOCK_FRAMES, Counts, Shape, Source
 from lingoscope.progress import Monitor
 
 _CLUSTERED_FRAMES_PER_STATE = 100
@@ -22,42 +22,42 @@ def blocks(utterances: Sequence[Floats]) -> list[Floats]:
     return np.array_split(frames, len(frames) // BLOCK_FRAMES + 1)
 
 
-def clustered(sequences: Sequence[Floats], shape: Shape, seed: int) -> Source:
-    """A source to start from: k-means on a sample of the frames."""
+def initial_model(sequences: Sequence[Floats], shape: Topology, seed: int) -> AcousticModel:
+    """An acoustic model to start from: k-means on a sample of the frames."""
     states, full, hmm = shape
     frames, random = np.concatenate(sequences), np.random.default_rng(seed)
     sample = frames[random.integers(len(frames), size=states * _CLUSTERED_FRAMES_PER_STATE)]
     _, members = k_means(sample, sample[:states], _CLUSTERING_ROUNDS)
     sums = (members @ terms(sample, full=full).T).astype(float)
     shares = sums[:, 0] / sums[:, 0].sum()
-    source = Source(Gaussians.estimate(sums, frames.shape[1], full=full), shares)
+    acoustic = AcousticModel(Gaussians.estimate(sums, frames.shape[1], full=full), shares)
     if not hmm:
-        return source
-    return replace(source, transitions=_FIRST_STAYING * np.eye(states) + (1 - _FIRST_STAYING) * shares)
+        return acoustic
+    return replace(acoustic, transitions=_FIRST_STAYING * np.eye(states) + (1 - _FIRST_STAYING) * shares)
 
 
-def gathered(source: Source, sequences: Iterable[Floats], monitor: Monitor) -> Counts:
+def expectation_step(acoustic: AcousticModel, sequences: Iterable[Floats], monitor: Monitor) -> Statistics:
     """The E-step."""
-    total = Counts(0.0, np.zeros(source.gaussians.moments.shape), 0.0)
+    total = Statistics(0.0, np.zeros(acoustic.gaussians.moments.shape), 0.0)
     for frames in sequences:
         monitor.check()
-        counts = source.count(source.terms(frames))
-        total = Counts._make(mine + new for mine, new in zip(total, counts, strict=True))
+        counts = acoustic.count(acoustic.terms(frames))
+        total = Statistics._make(mine + new for mine, new in zip(total, counts, strict=True))
     return total
 
 
-def fitted(
-    start: Source,
+def baum_welch(
+    start: AcousticModel,
     sequences: Sequence[Floats],
     iterations: int,
     monitor: Monitor,
     on_iteration: Callable[[int, float], None] | None = None,
-) -> Source:
+) -> AcousticModel:
     """`start`, re-estimated. `on_iteration` gets each iteration's number and log-likelihood per frame."""
-    source, frames = start, sum(map(len, sequences))
+    acoustic, frames = start, sum(map(len, sequences))
     for iteration in range(1, iterations + 1):
-        counts = gathered(source, sequences, monitor)
-        source = source.reestimated(counts, start)
+        counts = expectation_step(acoustic, sequences, monitor)
+        acoustic = acoustic.reestimated(counts, start)
         if on_iteration:
             on_iteration(iteration, counts.log_likelihood / frames)
-    return source
+    return acoustic

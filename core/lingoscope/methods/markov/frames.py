@@ -1,4 +1,4 @@
-"""From an utterance to the frames that a source sees."""
+"""From an utterance to the frames that an acoustic model sees."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,8 +11,8 @@ from lingoscope.audio import detector
 from lingoscope.audio.source import resample
 from lingoscope.audio.utterance import Utterance
 from lingoscope.features import dynamics, mel_cepstra, pitch
+from lingoscope.methods.markov.acoustic_model import checked_tensor
 from lingoscope.methods.markov.settings import MarkovSettings
-from lingoscope.methods.markov.sources import stored
 from lingoscope.methods.training_set import FrontEnd
 
 # The front end's columns: the level, ten mel-cepstra, pitch and voicing.
@@ -34,7 +34,7 @@ def front_end(settings: MarkovSettings) -> FrontEnd:
 
 
 @dataclass(frozen=True)
-class Speech:
+class UtteranceFeatures:
     """An utterance's features (frames, 13), with the centre and spread that normalise them."""
 
     features: Floats
@@ -59,7 +59,7 @@ class Speech:
 
 
 @dataclass(frozen=True)
-class View:
+class FeatureStream:
     """Some columns through some filters along time, on every `hop`-th frame, and divided by `scales`."""
 
     name: str
@@ -72,12 +72,12 @@ class View:
     def dimensions(self) -> int:
         return len(self.columns) * len(self.filters.T)
 
-    def frames(self, speech: Speech) -> Floats:
+    def frames(self, speech: UtteranceFeatures) -> Floats:
         normalised = (speech.features - speech.centre) / speech.spread
         return dynamics.filtered(normalised[:, self.columns], self.filters, self.hop) / self.scales
 
-    def scaled_to(self, sample: Sequence[Speech]) -> Self:
-        """This view with unit variance on the sample."""
+    def scaled_to(self, sample: Sequence[UtteranceFeatures]) -> Self:
+        """This stream with unit variance on the sample."""
         frames = np.concatenate([self.frames(speech) for speech in sample])
         return replace(self, scales=frames.std(axis=0) + np.float32(_LEAST_SPREAD**2))
 
@@ -85,19 +85,19 @@ class View:
         return {f"{prefix}{self.name}.scales": np.asarray(self.scales)}
 
     def restored(self, tensors: Mapping[str, Array], prefix: str) -> Self:
-        scales = stored(tensors, f"{prefix}{self.name}.scales", self.dimensions, positive=True)
+        scales = checked_tensor(tensors, f"{prefix}{self.name}.scales", self.dimensions, positive=True)
         return replace(self, scales=scales.astype(np.float32))
 
 
 _LOW_CEPSTRA, _PAPER_CEPSTRA = tuple(range(7)), tuple(range(1, 11))
 
-VIEWS = {
+STREAMS = {
     "context": (
-        View("trajectories", _LOW_CEPSTRA, dynamics.trajectories(21, 7)),
-        View("shifted deltas", _LOW_CEPSTRA, dynamics.shifted_deltas()),
-        View("prosody", (0, 1, 2, 11, 12), dynamics.trajectories(25, 7)),
+        FeatureStream("trajectories", _LOW_CEPSTRA, dynamics.trajectories(21, 7)),
+        FeatureStream("shifted deltas", _LOW_CEPSTRA, dynamics.shifted_deltas()),
+        FeatureStream("prosody", (0, 1, 2, 11, 12), dynamics.trajectories(25, 7)),
     ),
-    "regression": (View("regression", _PAPER_CEPSTRA, dynamics.regression()),),
-    "cepstra": (View("cepstra", _PAPER_CEPSTRA, np.ones((1, 1))),),
+    "regression": (FeatureStream("regression", _PAPER_CEPSTRA, dynamics.regression()),),
+    "cepstra": (FeatureStream("cepstra", _PAPER_CEPSTRA, np.ones((1, 1))),),
 }
-"""What each choice of `frames` stands for. Model files depend on these: add views, and never change one."""
+"""What each choice of `frames` stands for. Model files depend on these: add streams, and never change one."""

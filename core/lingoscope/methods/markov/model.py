@@ -12,16 +12,16 @@ from lingoscope.audio.utterance import Utterance
 from lingoscope.errors import UsageError
 from lingoscope.evidence import Evidence, Track
 from lingoscope.features.mel_cepstra import FRAME_RATE
-from lingoscope.methods.markov.frames import COLUMNS, Speech, front_end
-from lingoscope.methods.markov.parts import ROW_FRAMES, Heard, Part, Plan
-from lingoscope.methods.markov.separate import SeparateSources
-from lingoscope.methods.markov.settings import SourceSettings
-from lingoscope.methods.markov.shared import SharedSource
-from lingoscope.methods.markov.sources import stored
+from lingoscope.methods.markov.acoustic_model import checked_tensor
+from lingoscope.methods.markov.folds import TrainingUtterance, assign_folds, require_enough
+from lingoscope.methods.markov.frames import COLUMNS, UtteranceFeatures, front_end
+from lingoscope.methods.markov.fusion_weights import Trial, fit_fusion, held_out_details
+from lingoscope.methods.markov.parts import ROW_FRAMES, Part, PartScores, PartSpec
+from lingoscope.methods.markov.per_label import PerLabelModels
+from lingoscope.methods.markov.settings import AcousticSettings
 from lingoscope.methods.markov.states import State
-from lingoscope.methods.markov.takes import Take, dealt, require_enough
+from lingoscope.methods.markov.supervectors import SupervectorClassifier
 from lingoscope.methods.markov.trigrams import compressed
-from lingoscope.methods.markov.weighting import Trial, held_out_details, weigh
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
 from lingoscope.methods.training_set import TrainingSet
@@ -32,10 +32,10 @@ _MOST_LABELS = 500
 _MOST_PARAMETERS = 30_000_000
 
 
-def source_plan(name: str, states: int, settings: SourceSettings, info: ModelInfo) -> Plan:
+def acoustic_spec(name: str, states: int, settings: AcousticSettings, info: ModelInfo) -> PartSpec:
     """The part named `hmm` or `gmm`."""
-    kinds: dict[str, type[Part]] = {"shared": SharedSource, "separate": SeparateSources}
-    return Plan(name, kinds[settings.training], settings.shape(states, hmm=name == "hmm"), settings, info)
+    kinds: dict[str, type[Part]] = {"shared": SupervectorClassifier, "separate": PerLabelModels}
+    return PartSpec(name, kinds[settings.training], settings.shape(states, hmm=name == "hmm"), settings, info)
 
 
 class MarkovModel(Model):
@@ -48,7 +48,7 @@ class MarkovModel(Model):
 
     @classmethod
     @abstractmethod
-    def plans(cls, settings: Any, info: ModelInfo) -> list[Plan]:
+    def specs(cls, settings: Any, info: ModelInfo) -> list[PartSpec]:
         """One part, or two."""
 
     @classmethod
@@ -59,13 +59,13 @@ class MarkovModel(Model):
         # The mean cepstrum and pitch say little of a language, and much of a voice.
         return replace(settings, means="utterance" if info.target == "language" else "off")
 
-    def hear(self, features: Floats) -> list[Heard]:
+    def score_frames(self, features: Floats) -> list[PartScores]:
         """What each part makes of an utterance's features, weighted."""
-        speech = Speech.of(features, self.settings)
-        heard = [part.hear(speech) for part in self.parts.values()]
+        speech = UtteranceFeatures.of(features, self.settings)
+        scored = [part.score_frames(speech) for part in self.parts.values()]
         return [
             each._replace(scores=weight * (each.scores - each.scores.mean(axis=1, keepdims=True)))
-            for each, weight in zip(heard, self.weights, strict=True)
+            for each, weight in zip(scored, self.weights, strict=True)
         ]
 
     def state(self, value: int) -> State:
@@ -76,7 +76,7 @@ class MarkovModel(Model):
         return self.evidence(self.front_end.compute(utterance), utterance.seconds)
 
     def evidence(self, features: Floats, seconds: float) -> Evidence:
-        heard = self.hear(features)
+        scored = self.score_frames(features)
         edges = np.append(np.arange(0, len(features), ROW_FRAMES) / FRAME_RATE, seconds)
         lengths = np.diff(edges)
 
@@ -85,10 +85,10 @@ class MarkovModel(Model):
             return Evidence(self.labels, edges[:-1], edges[1:], lengths, per_second)
 
         parts = {
-            name: rows(each.scores) for name, each in zip(self.parts, heard, strict=True) if len(heard) > 1
+            name: rows(each.scores) for name, each in zip(self.parts, scored, strict=True) if len(scored) > 1
         }
-        whole = rows(np.sum([each.scores for each in heard], axis=0))
-        return replace(whole, parts=parts, tracks=_tracks(heard[-1].states()))
+        whole = rows(np.sum([each.scores for each in scored], axis=0))
+        return replace(whole, parts=parts, tracks=_tracks(scored[-1].states()))
 
     def tensors(self) -> dict[str, Array]:
         named: dict[str, Array] = {"weights": self.weights}
@@ -98,12 +98,12 @@ class MarkovModel(Model):
 
     @classmethod
     def from_tensors(cls, info: ModelInfo, tensors: Mapping[str, Array], monitor: Monitor) -> Self:
-        plans = cls.plans(cls._settings(info), info)
-        if _excess(plans):
+        specs = cls.specs(cls._settings(info), info)
+        if _excess(specs):
             raise ValueError("the model is larger than any that training gives")
         with np.errstate(all="ignore"):
-            parts = {plan.name: plan.kind.from_tensors(plan, tensors, f"{plan.name}.") for plan in plans}
-            model = cls(info, parts, stored(tensors, "weights", len(parts), positive=True))
+            parts = {spec.name: spec.kind.from_tensors(spec, tensors, f"{spec.name}.") for spec in specs}
+            model = cls(info, parts, checked_tensor(tensors, "weights", len(parts), positive=True))
             probe = np.random.default_rng(0).normal(size=(2 * ROW_FRAMES, COLUMNS)).astype(np.float32)
             if not np.isfinite(model.evidence(probe, len(probe) / FRAME_RATE).scores).all():
                 raise ValueError("the parameters give scores that are not numbers")
@@ -112,28 +112,28 @@ class MarkovModel(Model):
     @classmethod
     def train(cls, data: TrainingSet, info: ModelInfo, monitor: Monitor) -> Self:
         settings = cls._settings(info)
-        plans = cls.plans(settings, info)
-        if excess := _excess(plans):
+        specs = cls.specs(settings, info)
+        if excess := _excess(specs):
             raise UsageError(excess)
         features = data.features(front_end(settings), monitor.part(0, 0.5))
         require_enough(features, info.labels)
-        takes = dealt(features, settings, info.seed)
-        held = [take for take in takes if take.fold >= 0]
+        utterances = assign_folds(features, settings, info.seed)
+        held = [utterance for utterance in utterances if utterance.fold >= 0]
         parts, scores = {}, []
-        for index, plan in enumerate(plans):
-            step = monitor.part(0.5, 0.98).part(index / len(plans), (index + 1) / len(plans))
-            parts[plan.name], own = _trained(plan, takes, held, step)
+        for index, spec in enumerate(specs):
+            step = monitor.part(0.5, 0.98).part(index / len(specs), (index + 1) / len(specs))
+            parts[spec.name], own = _trained(spec, utterances, held, step)
             scores.append(own)
-        trials = [Trial.of(take, np.array(own)) for take, *own in zip(held, *scores, strict=True)]
-        weights, calibration = weigh(trials, monitor)
+        trials = [Trial.of(utterance, np.array(own)) for utterance, *own in zip(held, *scores, strict=True)]
+        weights, calibration = fit_fusion(trials, monitor)
         details = {**info.details, **held_out_details(trials, weights, list(parts))}
         return cls(replace(info, calibration=calibration, details=details), parts, weights)
 
 
-def _excess(plans: Sequence[Plan]) -> str | None:
-    if (labels := plans[0].labels) > _MOST_LABELS:
+def _excess(specs: Sequence[PartSpec]) -> str | None:
+    if (labels := specs[0].labels) > _MOST_LABELS:
         return f"There are {labels} labels, and this method's limit is {_MOST_LABELS}."
-    if (count := sum(plan.kind.parameters(plan) for plan in plans)) > _MOST_PARAMETERS:
+    if (count := sum(spec.kind.parameters(spec) for spec in specs)) > _MOST_PARAMETERS:
         return (
             f"These settings give {count:,} parameters for {labels} labels, and the limit is "
             f"{_MOST_PARAMETERS:,}: choose fewer states or components, or diagonal covariance."
@@ -142,21 +142,24 @@ def _excess(plans: Sequence[Plan]) -> str | None:
 
 
 def _trained(
-    plan: Plan, takes: Sequence[Take], held: Sequence[Take], monitor: Monitor
+    spec: PartSpec,
+    utterances: Sequence[TrainingUtterance],
+    held: Sequence[TrainingUtterance],
+    monitor: Monitor,
 ) -> tuple[Part, list[Floats]]:
-    """The part, and the scores of each held take by a part that did not learn from its fold."""
-    share = plan.kind.preparing_share
-    fit = plan.kind.prepare(plan, takes, monitor.part(0, share))
-    folds = sorted({take.fold for take in held})
+    """The part, and the scores of each held-out utterance by a part that did not learn from its fold."""
+    share = spec.kind.preparing_share
+    fit = spec.kind.prepare(spec, utterances, monitor.part(0, share))
+    folds = sorted({utterance.fold for utterance in held})
     edges = np.linspace(share, 1, len(folds) + 2)
     scores: dict[int, Floats] = {}
     for fold, start, end in zip(folds, edges, edges[1:], strict=False):
         monitor.report(start, "Trying held-out speech")
         part = fit(fold, monitor.part(start, end))
-        for index, take in enumerate(held):
-            if take.fold == fold:
+        for index, utterance in enumerate(held):
+            if utterance.fold == fold:
                 monitor.check()
-                scores[index] = part.hear(take.heard).scores
+                scores[index] = part.score_frames(utterance.test).scores
     return fit(None, monitor.part(edges[-2], 1)), [scores[index] for index in range(len(held))]
 
 

@@ -7,18 +7,18 @@ from typing import NamedTuple, Self
 
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.methods.markov import fitting
-from lingoscope.methods.markov.frames import Speech, View
+from lingoscope.methods.markov.acoustic_model import AcousticModel, Topology
+from lingoscope.methods.markov.folds import TrainingUtterance
+from lingoscope.methods.markov.frames import FeatureStream, UtteranceFeatures
 from lingoscope.methods.markov.settings import MarkovSettings
-from lingoscope.methods.markov.sources import Shape, Source
-from lingoscope.methods.markov.states import State, portrayed
-from lingoscope.methods.markov.takes import Take
+from lingoscope.methods.markov.states import State, with_state_cepstra
 from lingoscope.methods.model_file import ModelInfo
 from lingoscope.progress import Monitor
 
 ROW_FRAMES = 10
 
 
-class Heard(NamedTuple):
+class PartScores(NamedTuple):
     """The summed log scores (rows, labels) of each `ROW_FRAMES`, and a way to get each frame's state."""
 
     scores: Floats
@@ -26,12 +26,12 @@ class Heard(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class PartSpec:
     """All that is fixed of a part before it is trained."""
 
     name: str
     kind: "type[Part]"
-    shape: Shape
+    shape: Topology
     settings: MarkovSettings
     info: ModelInfo
 
@@ -39,27 +39,31 @@ class Plan:
     def labels(self) -> int:
         return len(self.info.labels)
 
-    def source_parameters(self, view: View) -> int:
+    def acoustic_parameters(self, stream: FeatureStream) -> int:
         states, full, hmm = self.shape
-        return states * (view.dimensions * (1 + (view.dimensions if full else 1)) + hmm * states)
+        return states * (stream.dimensions * (1 + (stream.dimensions if full else 1)) + hmm * states)
 
-    def fit_source(self, view: View, speech: Sequence[Speech], series: str, monitor: Monitor) -> Source:
-        sequences = fitting.blocks([view.frames(each) for each in speech])
+    def fit_acoustic_model(
+        self, stream: FeatureStream, speech: Sequence[UtteranceFeatures], series: str, monitor: Monitor
+    ) -> AcousticModel:
+        sequences = fitting.blocks([stream.frames(each) for each in speech])
 
         def on_iteration(iteration: int, log_likelihood: float) -> None:
             monitor.plot("Log-likelihood per frame", series, iteration, log_likelihood)
             monitor.report(iteration / self.settings.iterations, f"Training {self.name}")
 
-        start = fitting.clustered(sequences, self.shape, self.info.seed)
-        source = fitting.fitted(start, sequences, self.settings.iterations, monitor, on_iteration)
-        return portrayed(source, view, speech, monitor)
+        start = fitting.initial_model(sequences, self.shape, self.info.seed)
+        acoustic = fitting.baum_welch(start, sequences, self.settings.iterations, monitor, on_iteration)
+        return with_state_cepstra(acoustic, stream, speech, monitor)
 
-    def stored_source(self, tensors: Mapping[str, Array], prefix: str, view: View) -> Source:
-        return Source.from_tensors(tensors, prefix, self.shape, view.dimensions)
+    def stored_acoustic_model(
+        self, tensors: Mapping[str, Array], prefix: str, stream: FeatureStream
+    ) -> AcousticModel:
+        return AcousticModel.from_tensors(tensors, prefix, self.shape, stream.dimensions)
 
 
 Fit = Callable[[int | None, Monitor], "Part"]
-"""Gives a part that has learnt the labels of all takes but one fold's, or of all."""
+"""Gives a part that has learnt the labels of all utterances but one fold's, or of all."""
 
 
 class Part(ABC):
@@ -68,28 +72,28 @@ class Part(ABC):
 
     @classmethod
     @abstractmethod
-    def parameters(cls, plan: Plan) -> int:
+    def parameters(cls, spec: PartSpec) -> int:
         """About how many numbers the part will hold."""
 
     @classmethod
     @abstractmethod
-    def prepare(cls, plan: Plan, takes: Sequence[Take], monitor: Monitor) -> Fit:
+    def prepare(cls, spec: PartSpec, utterances: Sequence[TrainingUtterance], monitor: Monitor) -> Fit:
         """Do what serves every fold alike. Nothing here may learn to tell labels apart."""
 
     @classmethod
     @abstractmethod
-    def from_tensors(cls, plan: Plan, tensors: Mapping[str, Array], prefix: str) -> Self: ...
+    def from_tensors(cls, spec: PartSpec, tensors: Mapping[str, Array], prefix: str) -> Self: ...
 
     @abstractmethod
     def tensors(self, prefix: str) -> dict[str, Array]: ...
 
     @abstractmethod
-    def hear(self, speech: Speech) -> Heard: ...
+    def score_frames(self, speech: UtteranceFeatures) -> PartScores: ...
 
     @abstractmethod
     def state(self, value: int) -> State:
-        """The state behind a value of `Heard.states`."""
+        """The state behind a value of `PartScores.states`."""
 
 
-def row_count(speech: Speech) -> int:
+def row_count(speech: UtteranceFeatures) -> int:
     return -(-len(speech) // ROW_FRAMES)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from lingoscope.methods.markov.sources import Shape
+from lingoscope.methods.markov.acoustic_model import Topology
 from lingoscope.methods.model import setting
 
 PAPER = {"frames": "regression", "means": "speaker", "hide_noise": False, "covariance": "full", "folds": 3}
-PAPER_SOURCES = PAPER | {"training": "separate"}
+PAPER_ACOUSTIC = PAPER | {"training": "separate"}
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,12 @@ class MarkovSettings:
     iterations: int = setting(8, "Rounds of re-estimation", minimum=1, maximum=200)
     folds: int = setting(5, "Groups of speakers to hold out in turn, for calibration", minimum=2, maximum=10)
 
-    def shape(self, states: int, *, hmm: bool) -> Shape:
-        return Shape(states, self.covariance == "full", hmm)
+    def shape(self, states: int, *, hmm: bool) -> Topology:
+        return Topology(states, self.covariance == "full", hmm)
 
 
 @dataclass(frozen=True)
-class SourceSettings(MarkovSettings):
+class AcousticSettings(MarkovSettings):
     training: str = setting(
         "shared",
         "Learn how the languages differ within one shared model, or fit each its own model as the paper does",

@@ -7,11 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints, runs
-from lingoscope.methods.markov.frames import VIEWS, Speech, View
-from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, row_count
-from lingoscope.methods.markov.sources import Source, stored
+from lingoscope.methods.markov.acoustic_model import AcousticModel, checked_tensor
+from lingoscope.methods.markov.folds import TrainingUtterance, balanced_sample
+from lingoscope.methods.markov.frames import STREAMS, FeatureStream, UtteranceFeatures
+from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Part, PartScores, PartSpec, row_count
 from lingoscope.methods.markov.states import State
-from lingoscope.methods.markov.takes import Take, sample
 from lingoscope.progress import Monitor
 
 _LONGEST_BLIP = 2
@@ -76,54 +76,56 @@ def _normalised(values: Floats) -> Floats:
 class StateTrigrams(Part):
     """`logs` (triples, labels) holds the log probability of each triple's last symbol."""
 
-    view: View
-    source: Source
+    stream: FeatureStream
+    acoustic: AcousticModel
     logs: Floats
     preparing_share = 0.75
 
     @classmethod
-    def parameters(cls, plan: Plan) -> int:
-        return plan.labels * _triple_count(plan.shape.states)
+    def parameters(cls, spec: PartSpec) -> int:
+        return spec.labels * _triple_count(spec.shape.states)
 
     @classmethod
-    def prepare(cls, plan: Plan, takes: Sequence[Take], monitor: Monitor) -> Fit:
-        speech, states = sample(takes, _UNIVERSAL_SECONDS), plan.shape.states
-        view = VIEWS[plan.settings.frames][0].scaled_to(speech)
-        source = plan.fit_source(view, speech, plan.name, monitor.part(0, 0.75))
+    def prepare(cls, spec: PartSpec, utterances: Sequence[TrainingUtterance], monitor: Monitor) -> Fit:
+        speech, states = balanced_sample(utterances, _UNIVERSAL_SECONDS), spec.shape.states
+        stream = STREAMS[spec.settings.frames][0].scaled_to(speech)
+        acoustic = spec.fit_acoustic_model(stream, speech, spec.name, monitor.part(0, 0.75))
         found: list[Ints] = []
-        for take in takes:
-            monitor.part(0.75, 1).report(len(found) / len(takes), "Decoding states")
-            found.append(triples(compressed(source.best_states(view.frames(take.training))).states, states))
+        for utterance in utterances:
+            monitor.part(0.75, 1).report(len(found) / len(utterances), "Decoding states")
+            found.append(
+                triples(compressed(acoustic.best_states(stream.frames(utterance.training))).states, states)
+            )
 
         def fit(fold: int | None, monitor: Monitor) -> Part:
-            counts = np.zeros((plan.labels, _triple_count(states)), np.float32)
-            for take, own in zip(takes, found, strict=True):
-                if take.fold != fold:
-                    np.add.at(counts[take.label], own, 1)
-            logs = np.log(smoothed(counts.reshape(plan.labels, states + 1, states + 1, states)))
-            return cls(view, source, np.ascontiguousarray(logs.reshape(plan.labels, -1).T))
+            counts = np.zeros((spec.labels, _triple_count(states)), np.float32)
+            for utterance, own in zip(utterances, found, strict=True):
+                if utterance.fold != fold:
+                    np.add.at(counts[utterance.label], own, 1)
+            logs = np.log(smoothed(counts.reshape(spec.labels, states + 1, states + 1, states)))
+            return cls(stream, acoustic, np.ascontiguousarray(logs.reshape(spec.labels, -1).T))
 
         return fit
 
     @classmethod
-    def from_tensors(cls, plan: Plan, tensors: Mapping[str, Array], prefix: str) -> Self:
-        view = VIEWS[plan.settings.frames][0].restored(tensors, prefix)
-        logs = stored(tensors, prefix + "logs", _triple_count(plan.shape.states), plan.labels)
-        return cls(view, plan.stored_source(tensors, prefix, view), logs)
+    def from_tensors(cls, spec: PartSpec, tensors: Mapping[str, Array], prefix: str) -> Self:
+        stream = STREAMS[spec.settings.frames][0].restored(tensors, prefix)
+        logs = checked_tensor(tensors, prefix + "logs", _triple_count(spec.shape.states), spec.labels)
+        return cls(stream, spec.stored_acoustic_model(tensors, prefix, stream), logs)
 
     def tensors(self, prefix: str) -> dict[str, Array]:
-        return self.view.tensors(prefix) | self.source.tensors(prefix) | {prefix + "logs": self.logs}
+        return self.stream.tensors(prefix) | self.acoustic.tensors(prefix) | {prefix + "logs": self.logs}
 
-    def hear(self, speech: Speech) -> Heard:
-        path = self.source.best_states(self.view.frames(speech))
+    def score_frames(self, speech: UtteranceFeatures) -> PartScores:
+        path = self.acoustic.best_states(self.stream.frames(speech))
         symbols = compressed(path)
         scores = np.zeros((row_count(speech), self.logs.shape[1]))
         rows = (symbols.first + symbols.end) // (2 * ROW_FRAMES)
-        np.add.at(scores, rows, self.logs[triples(symbols.states, len(self.source))])
-        return Heard(scores, lambda: path)
+        np.add.at(scores, rows, self.logs[triples(symbols.states, len(self.acoustic))])
+        return PartScores(scores, lambda: path)
 
     def state(self, value: int) -> State:
-        return State(self.source, value, None, self.view.hop)
+        return State(self.acoustic, value, None, self.stream.hop)
 
 
 def _triple_count(states: int) -> int:

@@ -26,7 +26,7 @@ def frame_count(milliseconds: int) -> int:
     return round(milliseconds / 1000 / STEP_SECONDS) * STEP_FRAMES
 
 
-def levelled(energies: Floats, *, middle_band: bool, equalise: bool, depth_db: float) -> Floats:
+def normalised(energies: Floats, *, middle_band: bool, equalise: bool, depth_db: float) -> Floats:
     """An utterance's (frames, 5) dB as (frames, bands) bels above its own mean level.
 
     A floor `depth_db` down hides the background noise, which tells recordings apart and not languages.
@@ -41,7 +41,7 @@ def levelled(energies: Floats, *, middle_band: bool, equalise: bool, depth_db: f
 
 
 def with_noise(frames: Floats, random: np.random.Generator) -> Floats:
-    """Levelled frames as they would be over a steady noise, whose level and slope are drawn at random."""
+    """Normalised frames as they would be over a steady noise, whose level and slope are drawn at random."""
     decibels = random.uniform(*_NOISE_DB) + random.uniform(*_NOISE_SLOPE_DB) * np.linspace(
         0, 1, frames.shape[1]
     )

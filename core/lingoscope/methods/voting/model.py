@@ -22,15 +22,15 @@ from lingoscope.methods.voting.confidence import calibrate
 from lingoscope.methods.voting.projection import WindowCurve
 from lingoscope.methods.voting.speech import (
     MOST_LABELS,
-    Speech,
-    Take,
+    FramesByLabel,
+    LabelledFrames,
     by_label,
     clips_right,
     end_to_end,
     hold_out,
     joined,
     require_enough,
-    take_at,
+    utterance_at,
 )
 from lingoscope.methods.voting.stopping import ChiSquaredStop, CountedStop, OnIteration, Weights
 from lingoscope.parallel import single_threaded_blas
@@ -39,7 +39,7 @@ from lingoscope.progress import Monitor
 _TIE_BREAK = 1e-4
 _CHECKED_SECONDS = 240
 _CHECKED_PIECE_SECONDS = 3
-_MOST_HELD_OUT_TAKES = 1000
+_MOST_HELD_OUT_UTTERANCES = 1000
 _PROBED_MILLISECONDS = (100, 250, 500)
 _TOLERATED_PAIRS = 0.02
 _MOST_VALUES = 50_000_000
@@ -82,11 +82,11 @@ class VotingModel(Model):
 
     @abstractmethod
     def logits(self, weights: Weights, frames: Floats) -> Floats:
-        """(votes, runs, labels) from levelled frames (runs, frames, bands): a vote for each whole step."""
+        """(votes, runs, labels) from normalised frames (runs, frames, bands): a vote for each whole step."""
 
     @abstractmethod
     def fit(self, streams: list[Floats], on_iteration: OnIteration, monitor: Monitor) -> None:
-        """Train on each label's levelled frames for as long as `on_iteration` says."""
+        """Train on each label's normalised frames for as long as `on_iteration` says."""
 
     @property
     def bands(self) -> int:
@@ -108,16 +108,16 @@ class VotingModel(Model):
         """How accuracy grew with the window, on the speech that training held out."""
         return WindowCurve.from_json(self.info.details["window_curve"])
 
-    def levelled(self, energies: Floats) -> Floats:
+    def normalised(self, energies: Floats) -> Floats:
         chosen = self.settings
         # The balance of the bands is much of what tells one voice from another.
         equalise = chosen.equalise and self.info.target == "language"
-        return inputs.levelled(
+        return inputs.normalised(
             energies, middle_band=chosen.middle_band, equalise=equalise, depth_db=chosen.depth_db
         )
 
     def ballots(self, frames: Floats) -> Floats:
-        """(votes, labels): one vote for every 25 ms of levelled frames, however few they are."""
+        """(votes, labels): one vote for every 25 ms of normalised frames, however few they are."""
         logits = self.logits(self.weights, inputs.extended(frames, self.segment_frames)[None])[:, 0]
         shares = softmax(logits)
         if not self.settings.graded:
@@ -127,19 +127,19 @@ class VotingModel(Model):
         return shares
 
     def score(self, utterance: Utterance) -> Evidence:
-        scores = self.ballots(self.levelled(inputs.FRONT_END.compute(utterance)))
+        scores = self.ballots(self.normalised(inputs.FRONT_END.compute(utterance)))
         edges = np.append(np.arange(len(scores)) * inputs.STEP_SECONDS, utterance.seconds)
         votes = Track(edges[:-1], edges[1:], scores.argmax(axis=1).astype(np.int16))
         return Evidence(self.labels, votes.start, votes.end, np.diff(edges), scores, tracks={"votes": votes})
 
-    def score_takes(self, speech: Speech, monitor: Monitor) -> list[list[Floats]]:
-        """For each label, the ballots of each take."""
+    def score_utterances(self, speech: FramesByLabel, monitor: Monitor) -> list[list[Floats]]:
+        """For each label, the ballots of each utterance."""
 
-        def checked(take: Take) -> Floats:
+        def checked(utterance: LabelledFrames) -> Floats:
             monitor.check()
-            return self.ballots(take.frames)
+            return self.ballots(utterance.frames)
 
-        return [[checked(take) for take in takes] for takes in speech]
+        return [[checked(utterance) for utterance in utterances] for utterances in speech]
 
     def tensors(self) -> dict[str, Array]:
         return dict(self.weights)
@@ -164,16 +164,16 @@ class VotingModel(Model):
             )
         blank = cls(info, {})
         features = data.features(inputs.FRONT_END, monitor.part(0, 0.3))
-        speech = by_label(features, len(info.labels), blank.levelled)
+        speech = by_label(features, len(info.labels), blank.normalised)
         require_enough(speech, info.labels)
         fit, held = hold_out(speech, features, info.seed)
-        each = _MOST_HELD_OUT_TAKES // len(held) + 1
-        held = [[takes[index] for index in inputs.spread(len(takes), each)] for takes in held]
+        each = _MOST_HELD_OUT_UTTERANCES // len(held) + 1
+        held = [[utterances[index] for index in inputs.spread(len(utterances), each)] for utterances in held]
         with single_threaded_blas():
             pairs = blank._check_boundary_pairs(speech, monitor.part(0.3, 0.35))
             stop = blank._fit_until_stopped(fit, held, monitor.part(0.35, 0.7 if blank.settings.refit else 1))
             weights = stop.best.weights
-            scores = cls(info, weights).score_takes(held, monitor)
+            scores = cls(info, weights).score_utterances(held, monitor)
             if blank.settings.refit:
                 again = CountedStop(stop.best.iteration, monitor.part(0.7, 1))
                 blank.fit(blank._streams(speech), again, monitor)
@@ -192,17 +192,21 @@ class VotingModel(Model):
             details |= {"held_out_accuracy": sum(right) / len(right), "held_out_clips": len(right)}
         return cls(replace(info, calibration=calibrate(scores), details={**info.details, **details}), weights)
 
-    def _streams(self, speech: Speech) -> list[Floats]:
+    def _streams(self, speech: FramesByLabel) -> list[Floats]:
         """Each label's frames to train on. Without noisy copies, a quiet background would become a cue."""
         if self.settings.noise:
             random = np.random.default_rng(self.info.seed)
             speech = [
-                takes + [replace(take, frames=inputs.with_noise(take.frames, random)) for take in takes]
-                for takes in speech
+                utterances
+                + [
+                    replace(utterance, frames=inputs.with_noise(utterance.frames, random))
+                    for utterance in utterances
+                ]
+                for utterances in speech
             ]
         return joined(speech, self.segment_frames)
 
-    def _fit_until_stopped(self, fit: Speech, held: Speech, monitor: Monitor) -> ChiSquaredStop:
+    def _fit_until_stopped(self, fit: FramesByLabel, held: FramesByLabel, monitor: Monitor) -> ChiSquaredStop:
         seconds = min(_CHECKED_PIECE_SECONDS, _CHECKED_SECONDS / 2 / len(held))
         length = self.segment_frames + round(seconds * FRAME_RATE)
         most = _CHECKED_SECONDS // _CHECKED_PIECE_SECONDS // len(held) + 2
@@ -221,7 +225,7 @@ class VotingModel(Model):
         self.fit(self._streams(fit), stop, monitor)
         return stop
 
-    def _check_boundary_pairs(self, speech: Speech, monitor: Monitor) -> list[dict[str, Any]]:
+    def _check_boundary_pairs(self, speech: FramesByLabel, monitor: Monitor) -> list[dict[str, Any]]:
         """The share of segments with a twin under another label, by length. Warns if ours has many."""
         own = self.segment_frames
         streams = joined(speech, own)
@@ -230,7 +234,7 @@ class VotingModel(Model):
         found = {length: find_boundary_pairs(streams, length, monitor) for length in lengths}
         if found[own].share > _TOLERATED_PAIRS:
             first, second = (
-                take_at(speech[label], frame + own // 2).example.clip.path
+                utterance_at(speech[label], frame + own // 2).example.clip.path
                 for label, frame in found[own].closest
             )
             monitor.warn(

@@ -79,7 +79,7 @@ def test_the_whole_path_from_a_corpus_to_a_corrected_label(manifest, make_window
     workspace = window.workspaces["evaluate"]
     results = workspace.results
     assert window.current is workspace
-    assert sorted(one.method for one in results.sheet.study.evaluations) == ["gmm", "hmm"]
+    assert sorted(one.method for one in results.prepared.study.evaluations) == ["gmm", "hmm"]
     assert results.differences.table.rows[0][-1] == "May be chance"
     assert results.difference.view.matrices[0].counts.sum() == 0
     assert [matrix.title for matrix in results.matrix.view.matrices] == ["Training", "Test"]
@@ -159,7 +159,7 @@ def test_a_project_is_cross_validated_and_its_own_label_is_corrected_and_undone(
         )
     workspace.evaluate([str(model_file)])
     settle(window)
-    assert workspace.results.sheet.study.basis.folds == 5
+    assert workspace.results.prepared.study.basis.folds == 5
     workspace.clips.pairs.selectRow(0)
     guess = workspace.clips.outcomes()[0].guess
     qtbot.mouseClick(workspace.clips.open_button, LEFT)
@@ -232,7 +232,7 @@ def test_rows_bars_and_suspects_lead_to_their_clips(showing, qtbot):
     results.tabs.setCurrentWidget(chart.parentWidget())
     chart.grab()
     qtbot.mouseClick(chart, LEFT, pos=chart.box_of(chart.marks[-1]).center().toPoint())
-    second = results.sheet.study.evaluations[1]
+    second = results.prepared.study.evaluations[1]
     assert workspace.clips.selection.evaluation is second
     assert workspace.clips.selection.clips.tolist() == [*second.by_length.values()][-1].tolist()
 

@@ -11,7 +11,7 @@ from lingoscope.project.editing import label_whole
 from lingoscope.training import train as training
 from lingoscope.training.settings import resolve
 from lingoscope_app.gui.time_left import seconds_left
-from lingoscope_app.gui.train.queue import Run
+from lingoscope_app.gui.train.queue import TrainingRun
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.choosers import ModelChooser
 
@@ -165,6 +165,6 @@ def test_time_left_ignores_the_leap_over_cached_features():
 
 
 def test_a_new_fit_starts_its_curve_afresh():
-    run = Run("", None, (), {})
+    run = TrainingRun("", None, (), {})
     run.add_points([CurvePoint("Loss", "en", step, value) for step, value in ((1, 9), (2, 8), (1, 7))])
     assert run.curves == {"Loss": {"en": [(1, 7)]}}

@@ -10,9 +10,9 @@ from lingoscope.audio.source import Samples
 from lingoscope.audio.utterance import SpeechMap, Utterance
 from lingoscope.errors import Cancelled, ModelError, UsageError
 from lingoscope.methods import model_file
-from lingoscope.methods.markov import shared
+from lingoscope.methods.markov import supervectors
 from lingoscope.methods.markov.model import COMPRESSED_STATES, STATES
-from lingoscope.methods.markov.reel import Reel
+from lingoscope.methods.markov.spliced_source import SplicedSource
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from tests import sounds
@@ -159,7 +159,7 @@ def test_held_out_speech_is_never_learnt(clips):
 
 
 def test_a_large_corpus_is_pooled(clips, monkeypatch):
-    monkeypatch.setattr(shared, "_MOST_SUPERVECTORS", 4)
+    monkeypatch.setattr(supervectors, "_MOST_SUPERVECTORS", 4)
     model = lingoscope.train(clips, method="gmm", settings={"folds": 2})
     assert [lingoscope.identify(clip.path, model=model).language for clip in clips[::3]] == list(VOICES)
 
@@ -189,9 +189,9 @@ def test_new_speakers_of_real_languages_are_told_apart(speech_rows):
     assert lingoscope.evaluate(some("test", 20), model=model).accuracy > 0.7
 
 
-def test_a_reel_splices_one_channels_stretches():
+def test_a_spliced_source_joins_one_channels_stretches():
     ramp = np.arange(60_000, dtype=np.float32)
-    reel = Reel(
+    reel = SplicedSource(
         Samples(np.stack([-ramp, ramp]), 2000), 1, np.array([1.0, 2.0, 25.0]), np.array([1.1, 20.0, 25.05])
     )
     pieces = [block[0] for block in reel.blocks()]

@@ -170,7 +170,7 @@ def test_votes_come_every_25_ms_whatever_the_level_or_length(method):
     assert np.median(loud.evidence.weight) == pytest.approx(0.025)
     assert loud.evidence.seconds == pytest.approx(loud.speech.seconds)
     assert quiet.evidence.total() == pytest.approx(loud.evidence.total(), abs=0.3)
-    assert model.ballots(model.levelled(np.full((1, 5), -200.0))).sum() == pytest.approx(1, abs=1e-3)
+    assert model.ballots(model.normalised(np.full((1, 5), -200.0))).sum() == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize("change", [{"hidden": 7}, {"depth_db": -900}, {"segment_ms": "long"}, {"new": 1}])

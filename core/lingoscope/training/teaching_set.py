@@ -19,7 +19,7 @@ GOOD_SPEAKERS = 3
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TeachingSet:
     """`corpus` has each sound once. `given` are the clips that came as files, not as labels."""
 
     corpus: Corpus
@@ -47,14 +47,14 @@ class Lesson:
         return "That is a good amount. The more speakers and microphones it has, the better."
 
 
-def gather(
+def teaching_set(
     language: str,
     paths: Sequence[Path],
     labelled: Iterable[Clip],
     monitor: Monitor,
     *,
     left_out: Container[Path] = (),
-) -> Lesson:
+) -> TeachingSet:
     """The `labelled` clips of a language, and files and folders that are wholly in it.
 
     A folder's subfolders are its speakers. A file that is also among the labelled clips counts only there,
@@ -70,7 +70,7 @@ def gather(
         if clip not in found.unreadable and (digest := found.recordings[clip.path].digest) not in heard:
             heard.add(digest)
             clips.append(clip)
-    return Lesson(Corpus(Path(), "clips", tuple(clips)), amount(clips, found), found, frozenset(given))
+    return TeachingSet(Corpus(Path(), "clips", tuple(clips)), amount(clips, found), found, frozenset(given))
 
 
 def _clips(path: Path, language: str, monitor: Monitor) -> Iterator[Clip]:

@@ -10,7 +10,7 @@ from lingoscope.arrays import Floats
 from lingoscope.errors import ModelError
 from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.languages import display_name
-from lingoscope.methods.markov.frames import Speech
+from lingoscope.methods.markov.frames import UtteranceFeatures
 from lingoscope.methods.markov.settings import MarkovSettings
 from lingoscope.methods.training_set import Example, Features, fold_numbers
 
@@ -18,15 +18,15 @@ _FEWEST_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Take:
-    """An utterance, normalised for `training` and as it would be `heard` in use.
+class TrainingUtterance:
+    """An utterance, normalised for `training` and as it would be in a `test`.
 
     It is not `unseen` if its fold is only a stretch of a recording that the other folds share.
     """
 
     example: Example
-    training: Speech
-    heard: Speech
+    training: UtteranceFeatures
+    test: UtteranceFeatures
     fold: int
     unseen: bool = True
 
@@ -47,21 +47,27 @@ def require_enough(features: Sequence[Features], labels: Sequence[str]) -> None:
         )
 
 
-def dealt(features: Sequence[Features], settings: MarkovSettings, seed: int) -> list[Take]:
-    """Takes in folds, such that every label has speech left whichever fold is held out."""
+def assign_folds(
+    features: Sequence[Features], settings: MarkovSettings, seed: int
+) -> list[TrainingUtterance]:
+    """Utterances in folds, such that every label has speech left whichever fold is held out."""
     numbers = fold_numbers([found.example for found in features], settings.folds, seed)
-    centres = _speaker_means(features) if settings.means == "speaker" else {}
+    means = _speaker_means(features) if settings.means == "speaker" else {}
     folds_of = defaultdict(set)
     for found, fold in zip(features, numbers, strict=True):
         folds_of[found.example.label].add(fold)
-    takes = []
+    utterances = []
     for found, fold in zip(features, numbers, strict=True):
         whole = len(folds_of[found.example.label]) > 1
         for array in found.arrays:
-            for index, heard in enumerate(Speech.of(array, settings).pieces(1 if whole else settings.folds)):
-                training = replace(heard, centre=centres.get(found.example.group, heard.centre))
-                takes.append(Take(found.example, training, heard, fold if whole else index, whole))
-    return takes
+            for index, test in enumerate(
+                UtteranceFeatures.of(array, settings).pieces(1 if whole else settings.folds)
+            ):
+                training = replace(test, centre=means.get(found.example.group, test.centre))
+                utterances.append(
+                    TrainingUtterance(found.example, training, test, fold if whole else index, whole)
+                )
+    return utterances
 
 
 def _speaker_means(features: Sequence[Features]) -> dict[str, Floats]:
@@ -71,11 +77,11 @@ def _speaker_means(features: Sequence[Features]) -> dict[str, Floats]:
     return {group: np.concatenate(own).mean(axis=0) for group, own in arrays.items()}
 
 
-def sample(takes: Sequence[Take], seconds: float) -> list[Speech]:
-    """About so much speech at most, shared equally among the labels and spread over their takes."""
+def balanced_sample(utterances: Sequence[TrainingUtterance], seconds: float) -> list[UtteranceFeatures]:
+    """About so much speech at most, shared equally among the labels and spread over their utterances."""
     by_label = defaultdict(list)
-    for take in takes:
-        by_label[take.label].append(take.training)
+    for utterance in utterances:
+        by_label[utterance.label].append(utterance.training)
     chosen = []
     for own in by_label.values():
         share = min(seconds * FRAME_RATE / len(by_label) / sum(map(len, own)), 1)

@@ -9,38 +9,40 @@ from lingoscope.evaluation.evaluation import Evaluation
 from lingoscope.evaluation.matrix import Matrix, matrices
 from lingoscope.evaluation.notes import Note, comparison_notes, notes
 from lingoscope.evaluation.study import ClipGroup, Study
-from lingoscope.evaluation.tables import Table
+from lingoscope.evaluation.tables import ReportTable
 from lingoscope.progress import Monitor
 
 
 @dataclass(frozen=True)
-class Page:
+class PreparedModel:
     """One model's part."""
 
     evaluation: Evaluation
     matrices: list[Matrix]
-    pairs: Table
-    labels: Table
-    speakers: Table
+    pairs: ReportTable
+    labels: ReportTable
+    speakers: ReportTable
     speaker_plot: Plot
     notes: list[Note]
     suspects: ClipGroup
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PreparedStudy:
     result_id: int
     study: Study
-    pages: list[Page]
-    figures: Table
-    differences: Table
-    skipped: Table
+    pages: list[PreparedModel]
+    figures: ReportTable
+    differences: ReportTable
+    skipped: ReportTable
     plots: list[Plot]
     order: Sequence[str | None]
-    """Handed to the next sheet, so that rows keep their places when a label is corrected."""
+    """Handed to the next one, so that rows keep their places when a label is corrected."""
 
 
-def make_sheet(result_id: int, study: Study, order: Sequence[str | None], monitor: Monitor) -> Sheet:
+def prepare_study(
+    result_id: int, study: Study, order: Sequence[str | None], monitor: Monitor
+) -> PreparedStudy:
     pages, order = [], tuple(dict.fromkeys([*order, *study.order]))
     for number, one in enumerate(study.evaluations):
         monitor.check()
@@ -49,7 +51,7 @@ def make_sheet(result_id: int, study: Study, order: Sequence[str | None], monito
             matrix.clips((0, 0))  # fills the lazy figures that painting and clicking need
             matrix.describe((0, 0))
         pages.append(
-            Page(
+            PreparedModel(
                 one,
                 both,
                 tables.pairs_table(both[0]),
@@ -62,10 +64,10 @@ def make_sheet(result_id: int, study: Study, order: Sequence[str | None], monito
         )
     monitor.check()
     summary = (tables.figures_table(study), _brief_differences(study), tables.skipped_table(study))
-    return Sheet(result_id, study, pages, *summary, [*study_plots(study).values()], order)
+    return PreparedStudy(result_id, study, pages, *summary, [*study_plots(study).values()], order)
 
 
-def _brief_differences(study: Study) -> Table:
+def _brief_differences(study: Study) -> ReportTable:
     """A verdict that does not repeat a model's name leaves the room to the first column."""
     table = tables.differences_table(study)
     rows = [

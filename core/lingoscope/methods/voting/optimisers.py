@@ -18,7 +18,7 @@ _LARGEST_GRADIENT = 0.5
 _AVERAGED_BATCHES = 50
 
 
-def behind(whitening: Floats, on_iteration: OnIteration) -> OnIteration:
+def unwhitening(whitening: Floats, on_iteration: OnIteration) -> OnIteration:
     """For a network that is trained on whitened inputs: hands on weights for the inputs as they are."""
     return lambda loss, weights: on_iteration(loss, weights | {"input": whitening @ weights["input"]})
 

@@ -6,12 +6,12 @@ from lingoscope.audio.source import resample
 from lingoscope.features import dynamics
 from lingoscope.features.mel_cepstra import mel_cepstra
 from lingoscope.methods.markov import fitting
+from lingoscope.methods.markov.acoustic_model import BLOCK_FRAMES, AcousticModelBank, Topology
 from lingoscope.methods.markov.gaussians import VARIANCE_FLOOR
-from lingoscope.methods.markov.sources import BLOCK_FRAMES, Shape, SourceBank
 from lingoscope.progress import Monitor
 from tests import sounds
 
-SHAPES = [Shape(4, full, hmm) for full in (True, False) for hmm in (True, False)]
+SHAPES = [Topology(4, full, hmm) for full in (True, False) for hmm in (True, False)]
 
 
 def frames_of(*names):
@@ -26,26 +26,31 @@ def frames():
 
 
 def trained(frames, shape, iterations=3, seed=0, on_iteration=None):
-    start = fitting.clustered([frames], shape, seed)
-    return fitting.fitted(start, [frames], iterations, Monitor(), on_iteration)
+    start = fitting.initial_model([frames], shape, seed)
+    return fitting.baum_welch(start, [frames], iterations, Monitor(), on_iteration)
 
 
 @pytest.mark.parametrize("full", [True, False])
 def test_log_likelihoods_and_paths_are_hmmlearns(frames, full):
     pytest.importorskip("hmmlearn")
-    sources = [trained(frames, Shape(10, full, True), seed=seed) for seed in (0, 1)]
-    heard = frames_of("french", "russian")
-    assert len(heard) > BLOCK_FRAMES
-    ours = SourceBank(sources).log_likelihoods(heard).sum(axis=0)
-    np.testing.assert_allclose(ours, [stock_hmm(source).score(heard) for source in sources], rtol=1e-6)
-    assert np.mean(sources[0].best_states(heard) == stock_hmm(sources[0]).predict(heard)) > 0.999
+    acoustic_models = [trained(frames, Topology(10, full, True), seed=seed) for seed in (0, 1)]
+    scored = frames_of("french", "russian")
+    assert len(scored) > BLOCK_FRAMES
+    ours = AcousticModelBank(acoustic_models).log_likelihoods(scored).sum(axis=0)
+    np.testing.assert_allclose(
+        ours, [stock_hmm(acoustic).score(scored) for acoustic in acoustic_models], rtol=1e-6
+    )
+    assert (
+        np.mean(acoustic_models[0].best_states(scored) == stock_hmm(acoustic_models[0]).predict(scored))
+        > 0.999
+    )
 
 
 @pytest.mark.parametrize("full", [True, False])
 def test_a_round_of_baum_welch_is_hmmlearns(frames, full):
     pytest.importorskip("hmmlearn")
-    start = fitting.clustered([frames], Shape(4, full, True), 0)
-    ours, stock = fitting.fitted(start, [frames], 1, Monitor()), stock_hmm(start).fit(frames)
+    start = fitting.initial_model([frames], Topology(4, full, True), 0)
+    ours, stock = fitting.baum_welch(start, [frames], 1, Monitor()), stock_hmm(start).fit(frames)
     # Ours counts one frame of the start besides, and raises the variances a little.
     np.testing.assert_allclose(ours.gaussians.means, stock.means_, atol=5e-3)
     np.testing.assert_allclose(ours.transitions, stock.transmat_, atol=2e-3)
@@ -55,11 +60,11 @@ def test_a_round_of_baum_welch_is_hmmlearns(frames, full):
 @pytest.mark.filterwarnings("ignore:Best performing initialization did not converge")
 @pytest.mark.parametrize("full", [True, False])
 def test_mixtures_train_and_score_as_in_scikit_learn(frames, full):
-    start = fitting.clustered([frames], Shape(4, full, False), 0)
+    start = fitting.initial_model([frames], Topology(4, full, False), 0)
     stock = stock_mixture(start).fit(frames.astype(float))
-    ours = fitting.fitted(start, [frames], 1, Monitor())
+    ours = fitting.baum_welch(start, [frames], 1, Monitor())
     np.testing.assert_allclose(ours.gaussians.means, stock.means_, atol=5e-3)
-    scores = SourceBank([source_of(stock)]).log_likelihoods(frames)[:, 0]
+    scores = AcousticModelBank([source_of(stock)]).log_likelihoods(frames)[:, 0]
     np.testing.assert_allclose(scores, stock.score_samples(frames), rtol=1e-4)
 
 
@@ -72,6 +77,6 @@ def test_training_never_lowers_the_likelihood(frames, shape):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_more_states_than_distinct_frames_still_give_numbers(frames, shape):
-    source = trained(np.repeat(frames[:3], 4, axis=0), shape._replace(states=16), 30)
-    assert np.isfinite(SourceBank([source]).log_likelihoods(1000 * frames[:50])).all()
-    assert source.gaussians.covariances.max(axis=-1).min() > 0.99 * VARIANCE_FLOOR
+    acoustic = trained(np.repeat(frames[:3], 4, axis=0), shape._replace(states=16), 30)
+    assert np.isfinite(AcousticModelBank([acoustic]).log_likelihoods(1000 * frames[:50])).all()
+    assert acoustic.gaussians.covariances.max(axis=-1).min() > 0.99 * VARIANCE_FLOOR

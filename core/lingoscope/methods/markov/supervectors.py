@@ -1,4 +1,4 @@
-"""Beyond the paper: one background source for all labels, and for each label a shift of its means.
+"""Beyond the paper: one background acoustic model for all labels, and for each label a shift of its means.
 
 The background sorts frames into sounds. How a stretch's frames lie off the means of their sounds is its
 *supervector*, and ridge regression finds the directions in it that tell labels apart and speakers not.
@@ -15,17 +15,17 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.features.mel_cepstra import FRAME_RATE
-from lingoscope.methods.markov.frames import VIEWS, Speech, View
-from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Heard, Part, Plan, row_count
+from lingoscope.methods.markov.acoustic_model import AcousticModel, checked_tensor
+from lingoscope.methods.markov.folds import TrainingUtterance, balanced_sample
+from lingoscope.methods.markov.frames import STREAMS, FeatureStream, UtteranceFeatures
+from lingoscope.methods.markov.parts import ROW_FRAMES, Fit, Part, PartScores, PartSpec, row_count
 from lingoscope.methods.markov.ridge import Ridge
-from lingoscope.methods.markov.sources import Source, stored
 from lingoscope.methods.markov.states import State
-from lingoscope.methods.markov.takes import Take, sample
 from lingoscope.parallel import ordered_map
 from lingoscope.progress import Monitor
 
 _HOP = 2
-_SHARPNESS = 0.5
+_INVERSE_TEMPERATURE = 0.5
 _BACKGROUND_SECONDS = 1200
 _PIECE_FRAMES = 4 * FRAME_RATE
 _MOST_SUPERVECTORS = 2500
@@ -33,66 +33,69 @@ _MOST_SUPERVECTOR_VALUES = 1 << 26
 
 
 @dataclass(frozen=True)
-class Background:
-    view: View
-    source: Source
+class BackgroundModel:
+    stream: FeatureStream
+    acoustic: AcousticModel
 
     @property
     def size(self) -> int:
-        return len(self.source) * self.view.dimensions
+        return len(self.acoustic) * self.stream.dimensions
 
     @cached_property
     def _units(self) -> Floats:
         """(states, dimensions): how far a sum of offsets strays by chance, up to a common factor."""
-        spreads = self.source.gaussians.covariances
+        spreads = self.acoustic.gaussians.covariances
         variances = np.diagonal(spreads, axis1=1, axis2=2) if spreads.ndim == 3 else spreads
-        return np.sqrt(variances * self.source.shares[:, None]).astype(np.float32)
+        return np.sqrt(variances * self.acoustic.shares[:, None]).astype(np.float32)
 
-    def align(self, speech: Speech) -> tuple[Floats, Floats]:
+    def align(self, speech: UtteranceFeatures) -> tuple[Floats, Floats]:
         """Each state's probability (states, frames), and the frames (1 + dimensions, frames) under a 1."""
-        expanded = self.source.terms(self.view.frames(speech))
-        return self.source.posteriors(expanded, _SHARPNESS)[0], expanded[: 1 + self.view.dimensions]
+        expanded = self.acoustic.terms(self.stream.frames(speech))
+        return self.acoustic.posteriors(expanded, _INVERSE_TEMPERATURE)[0], expanded[
+            : 1 + self.stream.dimensions
+        ]
 
-    def offsets(self, speech: Speech) -> Floats:
+    def offsets(self, speech: UtteranceFeatures) -> Floats:
         """The supervector, summed over the frames."""
         occupancy, frames = self.align(speech)
         sums = occupancy @ frames.T
-        return np.ravel((sums[:, 1:] - sums[:, :1] * self.source.gaussians.means) / self._units)
+        return np.ravel((sums[:, 1:] - sums[:, :1] * self.acoustic.gaussians.means) / self._units)
 
     def frame_weights(self, directions: Floats, bias: Floats) -> Floats:
         """Weights on a supervector (size, labels) as weights on a frame (states, 1 + dimensions, labels)."""
         slopes = directions.reshape(*self._units.shape, -1) / self._units[..., None]
-        constants = bias - np.vecmat(self.source.gaussians.means, slopes)
+        constants = bias - np.vecmat(self.acoustic.gaussians.means, slopes)
         return np.concatenate([constants[:, None], slopes], axis=1).astype(np.float32)
 
 
 @dataclass(frozen=True)
-class SharedSource(Part):
-    backgrounds: Sequence[Background]
+class SupervectorClassifier(Part):
+    backgrounds: Sequence[BackgroundModel]
     weights: Sequence[Floats]
     preparing_share = 0.7
 
     @classmethod
-    def parameters(cls, plan: Plan) -> int:
-        shifts = plan.labels * plan.shape.states
-        return sum(plan.source_parameters(view) + shifts * view.dimensions for view in _views(plan))
+    def parameters(cls, spec: PartSpec) -> int:
+        shifts = spec.labels * spec.shape.states
+        return sum(spec.acoustic_parameters(stream) + shifts * stream.dimensions for stream in _streams(spec))
 
     @classmethod
-    def prepare(cls, plan: Plan, takes: Sequence[Take], monitor: Monitor) -> Fit:
-        speech, fitting = sample(takes, _BACKGROUND_SECONDS), monitor.part(0, 0.6)
+    def prepare(cls, spec: PartSpec, utterances: Sequence[TrainingUtterance], monitor: Monitor) -> Fit:
+        speech, fitting = balanced_sample(utterances, _BACKGROUND_SECONDS), monitor.part(0, 0.6)
 
-        def background(unscaled: View) -> Background:
-            view = unscaled.scaled_to(speech)
-            return Background(
-                view, plan.fit_source(view, speech, f"{plan.name}: {view.name}", fitting.quiet())
+        def background(unscaled: FeatureStream) -> BackgroundModel:
+            stream = unscaled.scaled_to(speech)
+            return BackgroundModel(
+                stream,
+                spec.fit_acoustic_model(stream, speech, f"{spec.name}: {stream.name}", fitting.quiet()),
             )
 
         backgrounds = []
-        fitting.report(0, f"Training {plan.name}")
-        for found in ordered_map(background, _views(plan)):
+        fitting.report(0, f"Training {spec.name}")
+        for found in ordered_map(background, _streams(spec)):
             backgrounds.append(found)
-            fitting.report(len(backgrounds) / len(_views(plan)), f"Training {plan.name}")
-        supervectors, frames, labels, folds = _supervectors(backgrounds, takes, monitor.part(0.6, 0.95))
+            fitting.report(len(backgrounds) / len(_streams(spec)), f"Training {spec.name}")
+        supervectors, frames, labels, folds = _supervectors(backgrounds, utterances, monitor.part(0.6, 0.95))
         ridge = Ridge(supervectors, labels, np.minimum(frames * _HOP / _PIECE_FRAMES, 1), monitor)
 
         def fit(fold: int | None, monitor: Monitor) -> Part:
@@ -104,40 +107,44 @@ class SharedSource(Part):
         return fit
 
     @classmethod
-    def from_tensors(cls, plan: Plan, tensors: Mapping[str, Array], prefix: str) -> Self:
+    def from_tensors(cls, spec: PartSpec, tensors: Mapping[str, Array], prefix: str) -> Self:
         backgrounds, weights = [], []
-        for view in _views(plan):
-            name = f"{prefix}{view.name}."
+        for stream in _streams(spec):
+            name = f"{prefix}{stream.name}."
             backgrounds.append(
-                Background(view.restored(tensors, prefix), plan.stored_source(tensors, name, view))
+                BackgroundModel(
+                    stream.restored(tensors, prefix), spec.stored_acoustic_model(tensors, name, stream)
+                )
             )
             weights.append(
-                stored(tensors, name + "weights", plan.shape.states, 1 + view.dimensions, plan.labels)
+                checked_tensor(
+                    tensors, name + "weights", spec.shape.states, 1 + stream.dimensions, spec.labels
+                )
             )
         return cls(backgrounds, weights)
 
     def tensors(self, prefix: str) -> dict[str, Array]:
         named: dict[str, Array] = {}
         for each, weights in zip(self.backgrounds, self.weights, strict=True):
-            name = f"{prefix}{each.view.name}."
-            named |= each.view.tensors(prefix) | each.source.tensors(name) | {name + "weights": weights}
+            name = f"{prefix}{each.stream.name}."
+            named |= each.stream.tensors(prefix) | each.acoustic.tensors(name) | {name + "weights": weights}
         return named
 
-    def hear(self, speech: Speech) -> Heard:
+    def score_frames(self, speech: UtteranceFeatures) -> PartScores:
         rows = row_count(speech)
         aligned = [each.align(speech) for each in self.backgrounds]
         scores = np.zeros((rows, self.weights[0].shape[-1]))
         for (occupancy, frames), weights in zip(aligned, self.weights, strict=True):
             sums = _by_row(occupancy, rows).swapaxes(1, 2) @ _by_row(frames, rows)
             scores += sums.reshape(rows, -1) @ weights.reshape(-1, weights.shape[-1])
-        return Heard(scores, lambda: aligned[0][0].argmax(axis=0).repeat(_HOP)[: len(speech)])
+        return PartScores(scores, lambda: aligned[0][0].argmax(axis=0).repeat(_HOP)[: len(speech)])
 
     def state(self, value: int) -> State:
-        return State(self.backgrounds[0].source, value, None, self.backgrounds[0].view.hop)
+        return State(self.backgrounds[0].acoustic, value, None, self.backgrounds[0].stream.hop)
 
 
-def _views(plan: Plan) -> list[View]:
-    return [replace(view, hop=_HOP) for view in VIEWS[plan.settings.frames]]
+def _streams(spec: PartSpec) -> list[FeatureStream]:
+    return [replace(stream, hop=_HOP) for stream in STREAMS[spec.settings.frames]]
 
 
 def _by_row(values: Floats, rows: int) -> Floats:
@@ -148,7 +155,7 @@ def _by_row(values: Floats, rows: int) -> Floats:
 
 
 def _supervectors(
-    backgrounds: Sequence[Background], takes: Sequence[Take], monitor: Monitor
+    backgrounds: Sequence[BackgroundModel], utterances: Sequence[TrainingUtterance], monitor: Monitor
 ) -> tuple[Floats, Floats, Ints, Ints]:
     """The supervectors of pieces of a few seconds, and each one's frames, label and fold.
 
@@ -156,17 +163,19 @@ def _supervectors(
     regression stays the same size.
     """
     pieces = [
-        (take, piece)
-        for take in takes
-        for piece in take.training.pieces(max(round(len(take.training) / _PIECE_FRAMES), 1))
+        (utterance, piece)
+        for utterance in utterances
+        for piece in utterance.training.pieces(max(round(len(utterance.training) / _PIECE_FRAMES), 1))
     ]
     size = sum(each.size for each in backgrounds)
     pooled = len(pieces) // min(_MOST_SUPERVECTORS, _MOST_SUPERVECTOR_VALUES // size) + 1
     seen: Counter[tuple[int, int]] = Counter()
-    pools: dict[tuple[int, int, int], list[Speech]] = {}
-    for take, piece in pieces:
-        pools.setdefault((take.label, take.fold, seen[take.label, take.fold] // pooled), []).append(piece)
-        seen[take.label, take.fold] += 1
+    pools: dict[tuple[int, int, int], list[UtteranceFeatures]] = {}
+    for utterance, piece in pieces:
+        pools.setdefault(
+            (utterance.label, utterance.fold, seen[utterance.label, utterance.fold] // pooled), []
+        ).append(piece)
+        seen[utterance.label, utterance.fold] += 1
     supervectors, frames = np.zeros((len(pools), size), np.float32), np.zeros(len(pools))
     for row, pool in enumerate(pools.values()):
         for piece in pool:

@@ -10,8 +10,8 @@ import numpy as np
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.decision.calibration import Calibration, fit_calibration
 from lingoscope.features.mel_cepstra import FRAME_RATE
+from lingoscope.methods.markov.folds import TrainingUtterance
 from lingoscope.methods.markov.parts import ROW_FRAMES
-from lingoscope.methods.markov.takes import Take
 from lingoscope.progress import Monitor
 
 _SWITCH_COST = 4.0  # gave the truest timelines on held-out speakers, and split none of their clips
@@ -22,20 +22,20 @@ _MOST_TRIALS = 4000
 
 @dataclass(frozen=True)
 class Trial:
-    """A held-out take's summed scores (parts, labels): over all of it, and over its first second."""
+    """A held-out utterance's summed scores (parts, labels): over all of it, and over its first second."""
 
-    take: Take
+    utterance: TrainingUtterance
     total: Floats
     opening: Floats
 
     @classmethod
-    def of(cls, take: Take, scores: Floats) -> "Trial":
+    def of(cls, utterance: TrainingUtterance, scores: Floats) -> "Trial":
         """From scores (parts, rows, labels)."""
         centred = scores - scores.mean(axis=2, keepdims=True)
-        return cls(take, centred.sum(axis=1), centred[:, :_OPENING_ROWS].sum(axis=1))
+        return cls(utterance, centred.sum(axis=1), centred[:, :_OPENING_ROWS].sum(axis=1))
 
 
-def weigh(trials: Sequence[Trial], monitor: Monitor) -> tuple[Floats, Calibration]:
+def fit_fusion(trials: Sequence[Trial], monitor: Monitor) -> tuple[Floats, Calibration]:
     """A weight for each of one or two parts, and the calibration of their weighted sum."""
     totals, seconds, truth = _of_all_lengths(trials)
     spreads = np.sqrt(np.square(totals / seconds[:, None, None]).mean(axis=(0, 2))) + 1e-6
@@ -54,9 +54,9 @@ def weigh(trials: Sequence[Trial], monitor: Monitor) -> tuple[Floats, Calibratio
 
 def held_out_details(trials: Sequence[Trial], weights: Floats, names: Sequence[str]) -> dict[str, Any]:
     """The share of held-out clips that are right. Stretches of a label's only recording prove nothing."""
-    if not (unseen := [trial for trial in trials if trial.take.unseen]):
+    if not (unseen := [trial for trial in trials if trial.utterance.unseen]):
         return {}
-    totals, _, truth = _summed(unseen, lambda take: take.example)
+    totals, _, truth = _summed(unseen, lambda utterance: utterance.example)
 
     def right(scores: Floats) -> float:
         return float(np.mean(scores.argmax(axis=1) == truth))
@@ -67,11 +67,11 @@ def held_out_details(trials: Sequence[Trial], weights: Floats, names: Sequence[s
 
 
 def _of_all_lengths(trials: Sequence[Trial]) -> tuple[Floats, Floats, Ints]:
-    """First seconds, takes and whole speakers, from which to learn how certainty grows with length."""
+    """First seconds, utterances and whole speakers, from which to learn how certainty grows with length."""
     totals, seconds, truth = _summed(trials, id)
     openings = np.array([trial.opening for trial in trials])
     short = openings, np.minimum(seconds, _OPENING_ROWS * ROW_FRAMES / FRAME_RATE), truth
-    speakers = _summed(trials, lambda take: (take.example.group, take.label, take.fold))
+    speakers = _summed(trials, lambda utterance: (utterance.example.group, utterance.label, utterance.fold))
     joined: list[Array] = [
         np.concatenate(arrays) for arrays in zip(short, (totals, seconds, truth), speakers, strict=True)
     ]
@@ -79,13 +79,15 @@ def _of_all_lengths(trials: Sequence[Trial]) -> tuple[Floats, Floats, Ints]:
     return joined[0][::step], joined[1][::step], joined[2][::step]
 
 
-def _summed(trials: Sequence[Trial], key: Callable[[Take], Hashable]) -> tuple[Floats, Floats, Ints]:
+def _summed(
+    trials: Sequence[Trial], key: Callable[[TrainingUtterance], Hashable]
+) -> tuple[Floats, Floats, Ints]:
     """Totals (groups, parts, labels), seconds and the true label of the trials that share each key."""
     groups = defaultdict(list)
     for trial in trials:
-        groups[key(trial.take)].append(trial)
+        groups[key(trial.utterance)].append(trial)
     return (
         np.array([np.sum([trial.total for trial in own], axis=0) for own in groups.values()]),
-        np.array([sum(len(trial.take.heard) for trial in own) / FRAME_RATE for own in groups.values()]),
-        np.array([own[0].take.label for own in groups.values()]),
+        np.array([sum(len(trial.utterance.test) for trial in own) / FRAME_RATE for own in groups.values()]),
+        np.array([own[0].utterance.label for own in groups.values()]),
     )

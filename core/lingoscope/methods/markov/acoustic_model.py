@@ -1,4 +1,4 @@
-"""Sources of frames: a Gaussian mixture, and an ergodic HMM with one Gaussian a state.
+"""Acoustic models: a Gaussian mixture, and an ergodic HMM with one Gaussian a state.
 
 The recursions are hmmlearn's compiled ones. Its estimators are left out: they take seconds to import,
 and compute densities one state at a time.
@@ -27,15 +27,15 @@ _PRIOR_FRAMES = 1.0
 BLOCK_FRAMES = 1024  # terms and densities of this many frames stay in the processor's cache
 
 
-class Shape(NamedTuple):
-    """The kind of a source: its states or components, full covariances or diagonal, an HMM or a mixture."""
+class Topology(NamedTuple):
+    """How many states or components, full covariances or diagonal, an HMM or a mixture."""
 
     states: int
     full: bool
     hmm: bool
 
 
-def stored(tensors: Mapping[str, Array], name: str, *shape: int, positive: bool = False) -> Floats:
+def checked_tensor(tensors: Mapping[str, Array], name: str, *shape: int, positive: bool = False) -> Floats:
     """A tensor of a model file, if its shape and its values are ones that training can give."""
     tensor = tensors[name]
     if tensor.shape != shape or tensor.dtype.kind != "f" or float(np.abs(tensor).max()) > _LARGEST_PARAMETER:
@@ -45,7 +45,7 @@ def stored(tensors: Mapping[str, Array], name: str, *shape: int, positive: bool 
     return tensor
 
 
-class Counts(NamedTuple):
+class Statistics(NamedTuple):
     """What an E-step gathers. `sums` is (states, terms); `moves` is (states, states), or 0 for a mixture."""
 
     log_likelihood: float
@@ -54,7 +54,7 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Source:
+class AcousticModel:
     """A mixture or, with `transitions`, an HMM. `shares` is the time spent in each state.
 
     An HMM starts by its shares too, because an utterance may be cut from anywhere in a recording.
@@ -67,9 +67,11 @@ class Source:
     cepstra: Floats | None = None
 
     @classmethod
-    def from_tensors(cls, tensors: Mapping[str, Array], prefix: str, shape: Shape, dimensions: int) -> Self:
+    def from_tensors(
+        cls, tensors: Mapping[str, Array], prefix: str, shape: Topology, dimensions: int
+    ) -> Self:
         def read(name: str, *sizes: int, positive: bool = False) -> Floats:
-            return stored(tensors, prefix + name, shape.states, *sizes, positive=positive)
+            return checked_tensor(tensors, prefix + name, shape.states, *sizes, positive=positive)
 
         covariances = read("covariances", *[dimensions] * (1 + shape.full))
         return cls(
@@ -89,10 +91,15 @@ class Source:
     def terms(self, frames: Floats) -> Floats:
         return terms(frames, full=self.gaussians.full)
 
-    def posteriors(self, expanded: Floats, sharpness: float = 1.0) -> tuple[Floats, Floats, Floats | float]:
+    def posteriors(
+        self, expanded: Floats, inverse_temperature: float = 1.0
+    ) -> tuple[Floats, Floats, Floats | float]:
         """For one sequence's terms: each state's probability (states, frames), each frame's log-likelihood,
-        and the expected number of each transition. A `sharpness` under 1 spreads frames over more states."""
-        densities, peaks = _relative(sharpness * self.gaussians.coefficients @ expanded)
+        and the expected number of each transition.
+
+        An `inverse_temperature` under 1 spreads frames over more states.
+        """
+        densities, peaks = _relative(inverse_temperature * self.gaussians.coefficients @ expanded)
         if self.transitions is None:
             densities *= self.shares[:, None].astype(np.float32)
             totals = densities.sum(axis=0)
@@ -105,16 +112,18 @@ class Source:
         occupancy = np.maximum(forward * backward / scales[:, None], np.exp(_DEEPEST_LOG))
         return occupancy.T.astype(np.float32), peaks - np.log(scales), moves
 
-    def count(self, expanded: Floats) -> Counts:
+    def count(self, expanded: Floats) -> Statistics:
         occupancy, log_likelihoods, moves = self.posteriors(expanded)
-        return Counts(float(log_likelihoods.sum(dtype=float)), (occupancy @ expanded.T).astype(float), moves)
+        return Statistics(
+            float(log_likelihoods.sum(dtype=float)), (occupancy @ expanded.T).astype(float), moves
+        )
 
-    def reestimated(self, counts: Counts, prior: "Source") -> "Source":
+    def reestimated(self, counts: Statistics, prior: "AcousticModel") -> "AcousticModel":
         """The M-step. Each state also gets one frame drawn from `prior`, so none can empty."""
         sums = counts.sums + _PRIOR_FRAMES * prior.gaussians.moments
         size = self.gaussians.means.shape[1]
         gaussians = Gaussians.estimate(sums, size, full=self.gaussians.full)
-        estimate = Source(gaussians, sums[:, 0] / sums[:, 0].sum())
+        estimate = AcousticModel(gaussians, sums[:, 0] / sums[:, 0].sum())
         if prior.transitions is None:
             return estimate
         moves = counts.moves + _PRIOR_FRAMES * prior.transitions
@@ -131,32 +140,32 @@ class Source:
         return path
 
 
-class SourceBank:
-    """Sources of one shape, scored together."""
+class AcousticModelBank:
+    """Acoustic models of one shape, scored together."""
 
-    def __init__(self, sources: Sequence[Source]) -> None:
-        self.sources = sources
-        self._coefficients = np.stack([source.gaussians.coefficients for source in sources])
-        self._shares = np.stack([source.shares for source in sources]).astype(np.float32)[:, None]
+    def __init__(self, acoustic_models: Sequence[AcousticModel]) -> None:
+        self.acoustic_models = acoustic_models
+        self._coefficients = np.stack([acoustic.gaussians.coefficients for acoustic in acoustic_models])
+        self._shares = np.stack([acoustic.shares for acoustic in acoustic_models]).astype(np.float32)[:, None]
 
     def log_likelihoods(self, frames: Floats) -> Floats:
-        """(frames, sources): the log-likelihood of each frame, given those before it."""
+        """(frames, acoustic models): the log-likelihood of each frame, given those before it."""
         count, states, size = self._coefficients.shape
         scores = np.empty((count, len(frames)))
-        starts = [source.shares for source in self.sources]
+        starts = [acoustic.shares for acoustic in self.acoustic_models]
         for first in range(0, len(frames), BLOCK_FRAMES):
             block = slice(first, first + BLOCK_FRAMES)
-            logs = self._coefficients.reshape(-1, size) @ self.sources[0].terms(frames[block])
+            logs = self._coefficients.reshape(-1, size) @ self.acoustic_models[0].terms(frames[block])
             densities, scores[:, block] = _relative(logs.reshape(count, states, -1))
-            if self.sources[0].transitions is None:
+            if self.acoustic_models[0].transitions is None:
                 scores[:, block] += np.log((self._shares @ densities)[:, 0])
                 continue
-            for index, (source, emitted) in enumerate(zip(self.sources, densities, strict=True)):
+            for index, (acoustic, emitted) in enumerate(zip(self.acoustic_models, densities, strict=True)):
                 _, forward, scales = _hmmc.forward_scaling(
-                    starts[index], source.transitions, emitted.astype(np.float64).T
+                    starts[index], acoustic.transitions, emitted.astype(np.float64).T
                 )
                 scores[index, block] -= np.log(scales)
-                starts[index] = forward[-1] @ source.transitions
+                starts[index] = forward[-1] @ acoustic.transitions
         return scores.T
 
 

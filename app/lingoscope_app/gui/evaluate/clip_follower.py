@@ -7,14 +7,14 @@ from PySide6.QtCore import QObject
 from lingoscope.evaluation.matrix import Cell, Matrix
 from lingoscope.evaluation.study import ClipGroup
 from lingoscope_app.gui.evaluate.clips_panel import ClipsPanel
-from lingoscope_app.gui.evaluate.results import Results
-from lingoscope_app.gui.evaluate.sheet import Sheet
+from lingoscope_app.gui.evaluate.prepared import PreparedStudy
+from lingoscope_app.gui.evaluate.results import ResultsView
 
 _Finder = Callable[[], ClipGroup | None]
 
 
-class Inspector(QObject):
-    def __init__(self, results: Results, panel: ClipsPanel) -> None:
+class ClipFollower(QObject):
+    def __init__(self, results: ResultsView, panel: ClipsPanel) -> None:
         super().__init__(results)
         self._results, self._panel = results, panel
         self._find: _Finder | None = None
@@ -24,10 +24,10 @@ class Inspector(QObject):
         panel.pairs.picked.connect(self._list_pair)
         panel.suspects_button.clicked.connect(lambda: self._list_other(lambda: results.page.suspects))
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        if not self._results.sheet or self._results.sheet.result_id != sheet.result_id:
+    def show_study(self, prepared: PreparedStudy) -> None:
+        if not self._results.prepared or self._results.prepared.result_id != prepared.result_id:
             self._find = None
-        self._results.show_sheet(sheet)
+        self._results.show_study(prepared)
 
     def _follow_page(self) -> None:
         self._panel.show_page(self._results.page)
@@ -69,8 +69,8 @@ class Inspector(QObject):
         """These stay the same clips, whatever becomes of their labels."""
 
         def find() -> ClipGroup:
-            assert self._results.sheet
-            study = self._results.sheet.study
+            assert self._results.prepared
+            study = self._results.prepared.study
             now = study.evaluations[study.names.index(selection.evaluation.model)]
             return selection._replace(evaluation=now)
 

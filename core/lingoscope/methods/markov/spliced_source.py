@@ -13,7 +13,7 @@ _FADE_SECONDS = 0.004
 _READ_SECONDS = 10
 
 
-class Reel:
+class SplicedSource:
     """A source that plays one channel's stretches in order, with a short silence after each."""
 
     expected_seconds = warning = None
@@ -29,12 +29,12 @@ class Reel:
         return self._source.rate
 
     def source_time(self, seconds: float) -> float:
-        """Where in the recording a moment of the reel comes from."""
+        """Where in the recording a moment of this source comes from."""
         index = max(int(np.searchsorted(self._onsets, seconds, side="right")) - 1, 0)
         return float(min(self._starts[index] + seconds - self._onsets[index], self._ends[index]))
 
     def blocks(self, start: float = 0.0, end: float | None = None) -> Iterator[Floats]:
-        """Whole stretches only: those that begin from `start` to `end` seconds into the reel."""
+        """Whole stretches only: those that begin from `start` to `end` seconds into this source."""
         wanted = (self._onsets >= start) & (self._onsets < (np.inf if end is None else end))
         stretches = np.column_stack([self._starts, self._ends])[wanted]
         for first, stop in zip(*runs(stretches[:, 0] // _READ_SECONDS), strict=True):
