@@ -19,6 +19,12 @@ def add_force(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_quick(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--quick", action="store_true", help="hear long files only in stretches, for their main language"
+    )
+
+
 def add_track(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--track", type=_track, metavar="N", help="only this sound track, counted from 0")
 

@@ -34,10 +34,12 @@ def identify(
     start: float | None = None,
     end: float | None = None,
     track: int | None = None,
+    quick: bool = False,
     monitor: Monitor | None = None,
 ) -> Result:
     """The language of one recording, over all its sound tracks unless a `track` is named.
 
+    With `quick`, a long recording is heard only in stretches, and its result is then `partial`.
     Raises `LingoscopeError` if it cannot be read.
     """
     watcher = monitor or Monitor()
@@ -52,6 +54,7 @@ def identify(
             start=start,
             end=end,
             track=track,
+            quick=quick,
             workings=False,
             monitor=part,
         ).result
@@ -67,6 +70,7 @@ def identify_many(
     model: ModelChoice = "fast",
     languages: Languages = None,
     track: int | None = None,
+    quick: bool = False,
     use_cache: bool = True,
     monitor: Monitor | None = None,
 ) -> Generator[Result, None, None]:
@@ -83,7 +87,7 @@ def identify_many(
 
     def judge(item: str | Clip) -> Result:
         if isinstance(item, str):
-            return identify(item, model=loaded, languages=candidates, track=track, monitor=halt)
+            return identify(item, model=loaded, languages=candidates, track=track, quick=quick, monitor=halt)
         return analyse(
             str(item.path),
             model=loaded,
@@ -92,6 +96,7 @@ def identify_many(
             end=item.end,
             channel=item.channel,
             track=track,
+            quick=quick,
             workings=False,
             monitor=halt,
         ).result
@@ -103,7 +108,8 @@ def identify_many(
         name, clip = (item, Clip(Path(item), "")) if isinstance(item, str) else (str(item.path), item)
         asked = (candidates, clip.start, clip.end, clip.channel, track, isinstance(item, Clip))
         key = cache.file_key(clip.path, "result", loaded.fingerprint, *asked) if use_cache else None
-        if stored := cache.get(key):
+        partial_key = cache.file_key(clip.path, "quick", key) if key and quick else None
+        if stored := cache.get(key) or cache.get(partial_key):
             return replace(Result.from_fields(json.loads(stored)), path=name)
         try:
             result = judge(item)
@@ -114,7 +120,7 @@ def identify_many(
         except Exception as error:  # decoders meet files that nobody foresaw
             logging.getLogger(__name__).debug("Reading %s failed", name, exc_info=True)
             return Result(name, "error", error=f"{name} could not be analysed: {error!r}.")
-        cache.put(key, json.dumps(asdict(result)).encode())
+        cache.put(partial_key if result.partial else key, json.dumps(asdict(result)).encode())
         return result
 
     for done, result in enumerate(ordered_map(run, items, ahead=16 * CORES, on_exit=halt.cancel), 1):

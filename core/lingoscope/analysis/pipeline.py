@@ -4,10 +4,11 @@ import math
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from lingoscope.analysis.gathering import Digest, join_pieces
+from lingoscope.analysis.quick import sampled
 from lingoscope.analysis.tracks import on_track
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.source import Source
@@ -49,13 +50,15 @@ def analyse(
     end: float | None = None,
     channel: int | None = None,
     track: int | None = None,
+    quick: bool = False,
     workings: bool = True,
     on_evidence: Callable[[Channel], None] | None = None,
     monitor: Monitor | None = None,
 ) -> Analysis:
     """Analyse one sound track, or a stretch of it from that stretch's own audio.
 
-    Unless a `track` is named, it is the first that is not silent.
+    Unless a `track` is named, it is the first that is not silent. With `quick`, a long recording is
+    heard only in stretches, until its main language is settled.
     `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
     keeps no parts or tracks, and that of a long file only a row per turn, which keeps memory flat.
     """
@@ -82,6 +85,13 @@ def analyse(
         return Channel(utterance.channel, speech, evidence.retimed(speech.file_starts, speech.file_ends))
 
     calibration = loaded.info.calibration
+
+    def judge(heard: Sequence[Channel], seconds: float) -> Result:
+        return decide(source.name, seconds, _by_channel(heard), calibration, candidates, start or 0.0)
+
+    if quick and (found := sampled(source, score, judge, start or 0.0, end, channel, monitor)):
+        return Analysis(on_track(found[0], source), _by_channel(found[1]), calibration, candidates)
+
     digests: dict[int, Digest] = defaultdict(lambda: Digest(calibration, candidates))
     pieces: dict[int, list[Channel]] = defaultdict(list)
     for piece in ordered_map(score, reader):
@@ -96,3 +106,8 @@ def analyse(
     return Analysis(
         on_track(replace(result, warning=source.warning), source), channels, calibration, candidates
     )
+
+
+def _by_channel(pieces: Sequence[Channel]) -> tuple[Channel, ...]:
+    indices = sorted({piece.index for piece in pieces})
+    return tuple(join_pieces([piece for piece in pieces if piece.index == index]) for index in indices)

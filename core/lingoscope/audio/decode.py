@@ -132,7 +132,8 @@ class AudioFile:
             raise self._media.error("is damaged: most of its sound cannot be decoded")
         self.warning = damage.warning(self.name) or self.warning
         found = buffer.seconds
-        short = self._media.cut_short or found < self._promised_seconds - _SPARE_SECONDS
+        exact = self._closing is None
+        short = self._media.cut_short or (exact and found < self._promised_seconds - _SPARE_SECONDS)
         if short and damage.times_shift_from is None:
             self.warning = f"{self.name} is cut short or damaged: only {found:.1f} s of it could be read."
 
@@ -153,7 +154,7 @@ class AudioFile:
         if self._restarting and not browsing and (self._media.identity, self.track) not in _steady:
             reader.skim(start)
             return reader
-        if reader.seekable and reader.seek(start):
+        if (browsing or reader.seekable) and reader.seek(start):
             return reader
         return opened(closing) if browsing or reader.seekable else reader
 
