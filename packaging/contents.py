@@ -17,9 +17,9 @@ def modules() -> list[str]:
 
 
 def resources() -> list[tuple[str, str]]:
-    """Each file of the resources package, with its folder in the bundle."""
+    """Each file of the resources package, and the list of the API's names, with its folder in the bundle."""
     files = [path for path in sorted(RESOURCES.rglob("*")) if path.is_file()]
-    return [
+    return [(str(_folder("lingoscope") / "__init__.pyi"), "lingoscope")] + [
         (str(path), path.parent.relative_to(RESOURCES.parent).as_posix())
         for path in files
         if path.suffix not in (".py", ".pyc")

@@ -20,6 +20,7 @@ def test_the_bundle_gets_what_is_imported_by_name_and_the_resources():
     assert by_name | {"lingoscope_app.gui.record.workspace"} <= set(contents["modules"]())
     files = {f"{folder}/{Path(source).name}" for source, folder in contents["resources"]()}
     assert {"lingoscope_resources/models/fast.lingomodel", "lingoscope_resources/prompts/fa.txt"} <= files
+    assert "lingoscope/__init__.pyi" in files
 
 
 def test_licences_are_those_of_the_packages_that_went_in(tmp_path):

@@ -12,9 +12,9 @@ from lingoscope import cache
 from lingoscope.analysis.pipeline import Languages, ModelChoice, analyse
 from lingoscope.analysis.tracks import over_tracks
 from lingoscope.audio.formats import audio_files
-from lingoscope.audio.source import Source
+from lingoscope.audio.source import Samples, Source
 from lingoscope.decision.result import Result
-from lingoscope.errors import AudioError, Cancelled, LingoscopeError
+from lingoscope.errors import AudioError, Cancelled, LingoscopeError, UsageError
 from lingoscope.files import (
     PathName,
     cause,
@@ -65,7 +65,7 @@ def identify(
 
 
 def identify_many(
-    recordings: PathName | Iterable[PathName | Clip],
+    recordings: PathName | Samples | Iterable[PathName | Clip | Samples],
     *,
     model: ModelChoice = "fast",
     languages: Languages = None,
@@ -74,7 +74,7 @@ def identify_many(
     use_cache: bool = True,
     monitor: Monitor | None = None,
 ) -> Generator[Result, None, None]:
-    """A result for each file, each recording in a folder and each clip, in the order given.
+    """A result for each file, each recording in a folder, each clip and each `Samples`, in order.
 
     A file is judged over all its sound tracks unless a `track` is named, and a clip by the one track
     that training takes. What cannot be read gets the status `error`, and the rest goes on.
@@ -82,11 +82,15 @@ def identify_many(
     watcher = monitor or Monitor()
     loaded = load_model(model, watcher)
     candidates = choose(languages, loaded.labels)
-    items = list(expanded([recordings] if isinstance(recordings, str | os.PathLike) else recordings, watcher))
+    items: list[str | Clip | Samples | Result] = []
+    for given in [recordings] if isinstance(recordings, str | os.PathLike | Samples) else recordings:
+        if not isinstance(given, str | os.PathLike | Clip | Samples):
+            raise UsageError(f"Give paths or `Samples(array, rate)`, not {type(given).__name__}.")
+        items += [given] if isinstance(given, Samples) else expanded([given], watcher)
     halt = watcher.child(progress=len(items) == 1)
 
-    def judge(item: str | Clip) -> Result:
-        if isinstance(item, str):
+    def judge(item: str | Clip | Samples) -> Result:
+        if not isinstance(item, Clip):
             return identify(item, model=loaded, languages=candidates, track=track, quick=quick, monitor=halt)
         return analyse(
             str(item.path),
@@ -101,10 +105,12 @@ def identify_many(
             monitor=halt,
         ).result
 
-    def run(item: str | Clip | Result) -> Result:
+    def run(item: str | Clip | Samples | Result) -> Result:
         if isinstance(item, Result):
             return item
         halt.check()
+        if isinstance(item, Samples):
+            return judge(item)
         name, clip = (item, Clip(Path(item), "")) if isinstance(item, str) else (str(item.path), item)
         asked = (candidates, clip.start, clip.end, clip.channel, track, isinstance(item, Clip))
         key = cache.file_key(clip.path, "result", loaded.fingerprint, *asked) if use_cache else None

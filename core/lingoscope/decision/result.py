@@ -1,6 +1,7 @@
 """The answer for one recording."""
 
 from dataclasses import asdict, dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal
 
 from lingoscope.segments import Segment
@@ -44,6 +45,12 @@ class Result:
     warning: str | None = None
     tracks: tuple[TrackResult, ...] = ()
     heard_seconds: float | None = None
+
+    def __repr__(self) -> str:
+        name = PurePath(self.path).name
+        verdict = f"{self.language} {self.confidence or 0:.0%}, " if self.language else ""
+        others = f", {len(self.shares)} languages" if len(self.shares) > 1 else ""
+        return f"<Result {name if len(name) <= 40 else f'…{name[-39:]}'!r}: {verdict}{self.status}{others}>"
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Result":

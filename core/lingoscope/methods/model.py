@@ -15,6 +15,7 @@ from lingoscope.methods import model_file
 from lingoscope.methods.model_file import ModelInfo
 from lingoscope.methods.training_set import TrainingSet
 from lingoscope.progress import Monitor
+from lingoscope.wording import counted
 
 
 def setting(default: Any, help: str, **limits: Any) -> Any:
@@ -42,6 +43,9 @@ class Model(ABC):
 
     def __init__(self, info: ModelInfo) -> None:
         self.info = info
+
+    def __repr__(self) -> str:
+        return f"<Model {self.info.method}: {counted(len(self.labels), self.info.target)}>"
 
     @classmethod
     @abstractmethod

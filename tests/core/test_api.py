@@ -1,0 +1,42 @@
+"""What `import lingoscope` offers."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import lingoscope
+from tests.sounds import RATE, speech
+
+
+def test_every_name_is_there_and_none_is_imported_before_its_use():
+    assert {"Samples", "Project", "Segment", "UsageError"} <= set(dir(lingoscope))
+    assert all(getattr(lingoscope, name) for name in lingoscope.__all__)
+    script = "import sys, lingoscope; lingoscope.errors.Cancelled; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_arrays_and_files_are_identified_together_and_a_result_fits_in_a_line(samples):
+    arrays = [lingoscope.Samples(speech(name)[: 5 * RATE], RATE, name) for name in ("russian", "french")]
+    results = list(lingoscope.identify_many([arrays[0], samples / "italian.flac", arrays[1]]))
+    assert [result.language for result in results] == ["ru", "it", "fr"]
+    assert repr(results[0]) == f"<Result 'russian': ru {results[0].confidence:.0%}, {results[0].status}>"
+    assert len(repr(lingoscope.Result("long " * 50, "error", error="a\nb"))) < 80
+    with pytest.raises(lingoscope.UsageError, match=r"Samples\(array, rate\)"):
+        next(lingoscope.identify_many([speech("french")]))
+
+
+def test_embeddings_have_times_and_depend_on_the_speech_alone():
+    def embedded(name, pause=2, gain=1):
+        samples = np.r_[np.zeros(pause * RATE), gain * speech(name)[: 5 * RATE]]
+        return lingoscope.embed(lingoscope.Samples(samples, RATE))
+
+    first, quieter, other = embedded("english"), embedded("english", 4, 0.1), embedded("spanish")
+    assert 1.7 < first.start[0] < first.end[-1] <= 7.1
+    assert quieter.start[0] == pytest.approx(first.start[0] + 2, abs=0.1)
+    assert np.linalg.norm(first.mean() - quieter.mean()) < np.linalg.norm(first.mean() - other.mean()) / 2
+    silent = lingoscope.embed(lingoscope.Samples(np.zeros(RATE), RATE))
+    assert silent.vectors.shape == (0, first.vectors.shape[1])
+    with pytest.raises(lingoscope.AudioError, match="no speech"):
+        silent.mean()
