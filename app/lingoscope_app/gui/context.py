@@ -29,6 +29,7 @@ class ClipRequest(NamedTuple):
     model: str | None = None
     languages: tuple[str, ...] = ()
     compare: tuple[str, ...] = ()
+    track: int | None = None
 
 
 class AppContext(QObject):

@@ -18,6 +18,11 @@ def on_track(result: Result, source: Source) -> Result:
     return _described(result, source.tracks[source.track] if isinstance(source, AudioFile) else Track(0))
 
 
+def like(result: Result, earlier: Result) -> Result:
+    """A new result, on the track of an earlier one."""
+    return _described(result, *(Track(each.track, each.title, each.tag) for each in earlier.tracks))
+
+
 def over_tracks(name: str, judge: Callable[[AudioFile, Monitor], Result], monitor: Monitor) -> Result:
     """Judge each track of a file. One that cannot be read is a warning, unless none can."""
     try:

@@ -10,6 +10,7 @@ import numpy as np
 
 from lingoscope.analysis.gathering import join_pieces
 from lingoscope.analysis.pipeline import Analysis, analyse
+from lingoscope.analysis.tracks import like
 from lingoscope.arrays import Floats, runs
 from lingoscope.audio.decode import AudioFile
 from lingoscope.decision.verdict import Channel, decide
@@ -48,9 +49,8 @@ class Findings:
         """Detailed findings for other candidates, without listening again."""
         old, result = self.analysis, self.analysis.result
         decided = decide(result.path, result.duration or 0, old.channels, old.calibration, candidates)
-        return self.of(
-            replace(old, result=replace(decided, warning=result.warning), candidates=candidates), wanted
-        )
+        described = like(replace(decided, warning=result.warning), result)
+        return self.of(replace(old, result=described, candidates=candidates), wanted)
 
 
 def find(
@@ -60,9 +60,10 @@ def find(
     wanted: Sequence[str],
     on_interim: Callable[[Findings], None],
     monitor: Monitor,
+    track: int | None = None,
 ) -> Findings:
     """Analyse a recording, and meanwhile give `on_interim` the findings on what has been heard."""
-    file = AudioFile(path)
+    file = AudioFile(path, track)
     seconds, calibration = file.expected_seconds or 0, model.info.calibration
     detailed = seconds <= LONGEST_DETAILED_SECONDS
     pieces: dict[int, list[Channel]] = defaultdict(list)

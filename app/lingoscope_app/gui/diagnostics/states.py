@@ -21,7 +21,7 @@ class StatesView(Diagnostics):
         super().__init__(axis, jobs, player)
         self.lane, self.portrait = StatesLane(axis), StatePanel()
         self.lanes, self.panel = [self.lane], self.portrait
-        self._path = Path()
+        self._path, self._track = Path(), 0
         self._spliced: SplicedSource | None = None
         self.lane.chosen_changed.connect(self._portray)
         self.lane.clicked.connect(self._play)
@@ -39,6 +39,7 @@ class StatesView(Diagnostics):
         self._stop()
         if analysis and isinstance(model, MarkovModel):
             self._path = Path(analysis.result.path)
+            self._track = analysis.result.tracks[0].track
             self.lane.set_channels(model, [c for c in analysis.channels if STATES in c.evidence.tracks])
         else:
             self.lane.set_channels(None, [])
@@ -59,7 +60,7 @@ class StatesView(Diagnostics):
         played = seen if seen.any() else starts < self.axis.duration
         if self.lane.channel and played.any():
             self._spliced = SplicedSource(
-                AudioFile(self._path), self.lane.channel.index, starts[played], ends[played]
+                AudioFile(self._path, self._track), self.lane.channel.index, starts[played], ends[played]
             )
             self.player.play(self._spliced, owner=self)
 

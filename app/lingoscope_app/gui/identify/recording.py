@@ -6,11 +6,15 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.analysis.batch import identify
+from lingoscope.analysis.pipeline import analyse
+from lingoscope.audio.decode import AudioFile
 from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
+from lingoscope.display.sound import FileSound
 from lingoscope.methods.model import Model
 from lingoscope_app.gui.context import AppContext, ClipRequest
 from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
+from lingoscope_app.gui.identify.tracks import TrackCard
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.bands import BandsLane
@@ -18,12 +22,14 @@ from lingoscope_app.gui.lanes.curves import CurvesLane, prominent
 from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.model_selection import ChosenModel
+from lingoscope_app.gui.place import place_in, return_to
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, row
 from lingoscope_app.gui.widgets.installer import Installer
 from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
 
 _HEAD_START_MS = 700  # for the picture of a long file, before the model takes the cores
+_QUICK_FIRST_SECONDS = 240  # a longer recording gets a quick verdict while all of it is heard
 
 
 class RecordingView(QWidget):
@@ -42,6 +48,7 @@ class RecordingView(QWidget):
         self._chosen: ChosenModel | None = None
         self._model: Model | None = None
         self._drawn = False
+        self._first_verdict: Result | None = None
         self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
         self._head_start.timeout.connect(self._begin)
 
@@ -65,6 +72,10 @@ class RecordingView(QWidget):
         self.verdict.body.addWidget(self.retry_button)
         self.installer = Installer(context.models, context.jobs)
 
+        self.tracks = TrackCard(context.jobs, context.models)
+        self.tracks.chosen.connect(self._open_track)
+        self.tracks.heard.connect(self._leave_speechless_track)
+
         self._install_card, self._warning = Card("", self.installer), Banner()
         self._hint = label(
             "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
@@ -74,6 +85,7 @@ class RecordingView(QWidget):
         cards = QWidget()
         parts = (
             self._install_card,
+            self.tracks,
             self.verdict,
             self._warning,
             self.selection,
@@ -90,11 +102,20 @@ class RecordingView(QWidget):
     def path(self) -> Path | None:
         return self.request.path if self.request else None
 
+    @property
+    def track(self) -> int | None:
+        """The sound track that is shown, once the file is open."""
+        return self.stack.sound.file.track if isinstance(self.stack.sound, FileSound) else None
+
     def open(self, request: ClipRequest | None) -> None:
         """None closes the recording."""
+        self.tracks.clear()
+        self._load(request)
+
+    def _load(self, request: ClipRequest | None) -> None:
         self.request, self._drawn = request, False
         self._head_start.stop()
-        self.stack.open(request.path) if request else self.stack.clear()
+        self.stack.open(request.path, request.track) if request else self.stack.clear()
         self._judge()
 
     def set_model(self, chosen: ChosenModel | None) -> None:
@@ -115,8 +136,24 @@ class RecordingView(QWidget):
         else:
             self._judge()
 
+    def _open_track(self, track: int) -> None:
+        if self.request and track != self.track:
+            request = self.request._replace(start=None, end=None, track=track)
+            if self.stack.sound:
+                return_to(place_in(self.stack), self.stack, lambda: self.request is request)
+            self._load(request)
+
+    def _leave_speechless_track(self) -> None:
+        """Unless the user chose it. A film's first track may hold only music and effects."""
+        spoken = [track for track, result in sorted(self.tracks.results.items()) if result.language]
+        if self.request and self.request.track is None and spoken and self.track not in spoken:
+            self._open_track(spoken[0])
+
     def _show_request(self) -> None:
         assert self.request
+        assert isinstance(self.stack.sound, FileSound)
+        self.tracks.set_tracks(self.stack.sound.file.tracks, self.stack.sound.file.track)
+        self._glance()
         if self.request.start is not None or self.request.end is not None:
             self.axis.select(self.request.start or 0.0, self.request.end or self.axis.duration)
             self.axis.move_cursor(self.request.start or 0.0)
@@ -131,6 +168,8 @@ class RecordingView(QWidget):
     def _report_failure(self, text: str) -> None:
         if self.stack.sound and self.stack.sound.length:
             self._context.notify(text, "danger")
+        elif self.tracks.tracks:
+            self._stopped("No verdict", text, "danger")
         else:
             assert self.path
             sentence = text.replace(str(self.path), self.path.name)
@@ -142,6 +181,7 @@ class RecordingView(QWidget):
         self._context.jobs.drop(self.verdict)
         self._clear()
         self._judge_selection()
+        self._glance()
         if chosen and chosen.needs_install:
             self.installer.offer(chosen.key)
             self._set_placeholder("Install the model, on the right, to see the languages.")
@@ -150,13 +190,38 @@ class RecordingView(QWidget):
         elif request and chosen and self._drawn:
             self._listen(request, chosen)
 
+    def _glance(self) -> None:
+        self._context.jobs.drop(self.timeline)
+        request, chosen, sound = self.request, self._chosen, self.stack.sound
+        if not (request and chosen and chosen.ready and sound and sound.seconds > _QUICK_FIRST_SECONDS):
+            return
+
+        def work(monitor: JobMonitor) -> Result:
+            model = self._context.models.load(chosen.key, monitor)
+            source = AudioFile(request.path, request.track)
+            return identify(source, model=model, languages=chosen.candidates, quick=True, monitor=monitor)
+
+        def show(result: Result) -> None:
+            if self.findings is None and result.partial:
+                self._first_verdict = result
+                self.verdict.show_result(result, final=False)
+                self.tracks.listen(request.path, chosen)
+
+        # Whatever goes wrong is reported by the full pass.
+        self._context.jobs.start(work, key=self.timeline, owner=self, on_done=show, on_error=lambda _: None)
+
     def _listen(self, request: ClipRequest, chosen: ChosenModel) -> None:
         def work(monitor: JobMonitor) -> tuple[Model, Findings]:
             model = self._context.models.load(chosen.key, monitor)
-            return model, find(request.path, model, chosen.candidates, request.compare, monitor.send, monitor)
+            return model, find(
+                request.path, model, chosen.candidates, request.compare, monitor.send, monitor, request.track
+            )
 
         def finish() -> None:
-            if job.cancelled:
+            self._context.jobs.drop(self.timeline)
+            if job.cancelled and self._first_verdict:
+                self.retry_button.show()
+            elif job.cancelled:
                 self._stopped("Stopped", "The lanes show what was heard until then.", "muted")
 
         job = self._context.jobs.start(
@@ -181,12 +246,14 @@ class RecordingView(QWidget):
         if not (path and chosen and usable and stretch):
             return
 
+        (start, end), track, channel = stretch, self.track, self.axis.selected_channel
+
         def work(monitor: JobMonitor) -> Result:
-            model = self._context.models.load(chosen.key, monitor)
-            start, end = stretch
-            return identify(
-                path, model=model, languages=chosen.candidates, start=start, end=end, monitor=monitor
-            )
+            model, source = self._context.models.load(chosen.key, monitor), AudioFile(path, track)
+            return analyse(
+                source, model=model, languages=chosen.candidates, start=start, end=end, channel=channel,
+                workings=False, monitor=monitor,
+            ).result  # fmt: skip
 
         job = self._context.jobs.start(
             work,
@@ -200,7 +267,7 @@ class RecordingView(QWidget):
 
     def _clear(self) -> None:
         installing = bool(self._chosen and self._chosen.needs_install)
-        self.findings = None
+        self.findings = self._first_verdict = None
         self.verdict.say("Listening…")
         self.verdict.setVisible(not installing)
         self._install_card.setVisible(installing)
@@ -219,7 +286,7 @@ class RecordingView(QWidget):
 
     def _show(self, findings: Findings, *, final: bool) -> None:
         result = findings.analysis.result
-        self.verdict.show_result(result, final=final)
+        self.verdict.show_result(result if final else self._first_verdict or result, final=final)
         theme().show_together([*result.shares, *prominent(findings.curves)])
         self.stack.waveform.set_speech(findings.speech, result.segments)
         self.timeline.set_segments(result.segments)
@@ -230,6 +297,9 @@ class RecordingView(QWidget):
         self._model, self.findings = outcome
         self._show(self.findings, final=True)
         self._warning.say(self.findings.analysis.result.warning, "warning")
+        if self.request and self._chosen:
+            self.tracks.listen(self.request.path, self._chosen)
+        self.tracks.note(self.findings.analysis.result)
         if self.findings.detailed:
             self.diagnostics.show_analysis(self._model, self.findings.analysis)
         else:

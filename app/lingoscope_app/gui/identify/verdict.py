@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lingoscope.decision.result import Result
+from lingoscope.wording import duration_text
 from lingoscope_app.gui.identify.wording import explanation, headline
 from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.theme import theme
@@ -57,9 +58,14 @@ class VerdictCard(Card):
                 "warning" if result.reason else "muted",
             )
         else:
-            self._set_words(f"{headline(result)}…", "So far. The rest is still being heard.", "muted")
+            text = "So far. The rest is still being heard."
+            if result.partial:
+                text = f"From {duration_text(result.heard_seconds or 0)} spread over the recording."
+            self._set_words(f"{headline(result)}…", text, "muted")
         self.amount.setText(
-            f"{length_text(result.speech_seconds)} of speech" if result.speech_seconds else ""
+            f"{length_text(result.speech_seconds)} of speech"
+            if result.speech_seconds and not result.partial
+            else ""
         )
         self.shares.set_values(result.shares)
         self.ranking.set_values(dict(list(result.scores.items())[: 3 if mixed else None]))

@@ -55,7 +55,7 @@ class ListeningButton(QToolButton):
         self.set_channel(following if following < self._channels else None)
 
     def _show(self) -> None:
-        alone = "" if self.channel is None else f"  ·  channel {self.channel + 1}"
+        alone = "" if self.channel is None else f" · Ch {self.channel + 1}"
         self.setText(f"{self.speed:g}×{alone}")
         self.changed.emit()
 
