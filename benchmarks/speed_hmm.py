@@ -12,7 +12,8 @@ from benchmarks.harness import THE_TEN, Bench, Figure
 from benchmarks.stock_hmm import source_of, stock_hmm, stock_mixture
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.speech import SpeechReader
-from lingoscope.decision.verdict import Channel, decide
+from lingoscope.decision.channel import Channel
+from lingoscope.decision.decoder import Decoder
 from lingoscope.methods.markov import fitting
 from lingoscope.methods.markov.acoustic_model import AcousticModelBank, Topology
 from lingoscope.methods.markov.frames import UtteranceFeatures
@@ -102,9 +103,7 @@ def _to_verdict(name: str, model, utterances) -> Iterator[Figure]:
             speech = utterance.speech
             evidence = model.evidence(own, utterance.seconds).rows(slice(None))
             evidence = evidence.retimed(speech.file_starts, speech.file_ends)
-            decide(
-                "", utterance.seconds, [Channel(0, speech, evidence)], model.info.calibration, model.labels
-            )
+            Decoder(model.info.calibration, model.labels, [Channel(0, speech, evidence)]).result()
 
     deciding = cpu_seconds(verdicts)
     yield Figure(f"{name}: features to verdict", seconds / deciding, "x real time", at_least=1000)

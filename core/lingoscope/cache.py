@@ -1,7 +1,9 @@
 """A size-limited disk cache for features and results. Any failure here only costs time."""
 
+import functools
 import hashlib
 import os
+import sys
 import time
 import uuid
 import zlib
@@ -14,20 +16,33 @@ import safetensors.numpy
 from lingoscope.arrays import Array
 from lingoscope.locations import cache_folder
 from lingoscope.version import __version__
+from lingoscope_resources import RESOURCES
 
 LIMIT_BYTES = 2 << 30
 _PRUNE_EVERY_SECONDS = 3600
+_RESULT_PACKAGES = ("audio", "features", "methods", "decision", "analysis")
 _written_since_prune = 0
 
 
+@functools.cache
+def engine_digest() -> str:
+    """Changes with the code and the speech detector that lie between a file and its result."""
+    engine, digest = Path(__file__).parent, hashlib.sha256(__version__.encode())
+    sources = sorted(path for package in _RESULT_PACKAGES for path in (engine / package).rglob("*.py"))
+    # A bundle has its code inside the executable.
+    for path in [*(sources or [Path(sys.executable)]), RESOURCES / "speech_detector" / "silero.onnx"]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
 def file_key(path: Path, *parts: object) -> str | None:
-    """A key that changes with the file, the parts or the release. None if the file is not there."""
+    """A key that changes with the file, the parts or the engine. None if the file is not there."""
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
     identity = (str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return hashlib.sha256(ascii((__version__, identity, parts)).encode()).hexdigest()
+    return hashlib.sha256(ascii((engine_digest(), identity, parts)).encode()).hexdigest()
 
 
 def get(key: str | None) -> bytes | None:

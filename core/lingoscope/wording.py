@@ -1,4 +1,11 @@
-"""Numbers as people read them, for the terminal, the window and reports alike."""
+"""Numbers and lists as people read them, for the terminal, the window and reports alike."""
+
+from collections.abc import Sequence
+
+
+def listed(names: Sequence[str], conjunction: str = "and") -> str:
+    """A, B and C."""
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def counted(number: int, noun: str) -> str:

@@ -116,7 +116,7 @@ def identify_many(
         key = cache.file_key(clip.path, "result", loaded.fingerprint, *asked) if use_cache else None
         partial_key = cache.file_key(clip.path, "quick", key) if key and quick else None
         if stored := cache.get(key) or cache.get(partial_key):
-            return replace(Result.from_fields(json.loads(stored)), path=name)
+            return replace(Result.from_fields(json.loads(stored)), path=name, model=loaded.name)
         try:
             result = judge(item)
         except AudioError as error:

@@ -3,11 +3,9 @@
 import math
 import os
 import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from lingoscope.analysis.gathering import Digest, join_pieces
 from lingoscope.analysis.quick import sampled
 from lingoscope.analysis.tracks import on_track
 from lingoscope.audio.decode import AudioFile
@@ -15,8 +13,10 @@ from lingoscope.audio.source import Source
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.audio.utterance import Utterance
 from lingoscope.decision.calibration import Calibration
+from lingoscope.decision.candidates import listens_closely
+from lingoscope.decision.channel import Channel
+from lingoscope.decision.decoder import Decoder
 from lingoscope.decision.result import Result
-from lingoscope.decision.verdict import Channel, decide
 from lingoscope.errors import UsageError
 from lingoscope.languages import choose
 from lingoscope.methods.model import Model
@@ -59,8 +59,8 @@ def analyse(
 
     Unless a `track` is named, it is the first that is not silent. With `quick`, a long recording is
     heard only in stretches, until its main language is settled.
-    `on_evidence` gets each utterance's evidence as it is computed. Without `workings`, the evidence
-    keeps no parts or tracks, and that of a long file only a row per turn, which keeps memory flat.
+    `on_evidence` gets each utterance's evidence as it is computed. Without `workings` the evidence is
+    not kept, which keeps memory flat.
     """
     if not 0 <= (start or 0) < (math.inf if end is None else end):
         raise UsageError(
@@ -80,34 +80,38 @@ def analyse(
     def score(utterance: Utterance) -> Channel:
         with _scoring:
             monitor.check()
-            evidence = loaded.score(utterance)
-        speech = utterance.speech
-        return Channel(utterance.channel, speech, evidence.retimed(speech.file_starts, speech.file_ends))
+            return scored(loaded, utterance, closely=listens_closely(candidates))
 
-    calibration = loaded.info.calibration
+    def decoder(heard: Sequence[Channel] = ()) -> Decoder:
+        return Decoder(loaded.info.calibration, candidates, heard)
 
     def judge(heard: Sequence[Channel], seconds: float) -> Result:
-        return decide(source.name, seconds, _by_channel(heard), calibration, candidates, start or 0.0)
+        return decoder(heard).result(source.name, seconds, start or 0.0)
 
+    pieces: list[Channel] = []
     if quick and (found := sampled(source, score, judge, start or 0.0, end, channel, monitor)):
-        return Analysis(on_track(found[0], source), _by_channel(found[1]), calibration, candidates)
-
-    digests: dict[int, Digest] = defaultdict(lambda: Digest(calibration, candidates))
-    pieces: dict[int, list[Channel]] = defaultdict(list)
-    for piece in ordered_map(score, reader):
-        digests[piece.index].add(piece)
-        if workings:
-            pieces[piece.index].append(piece)
-        if on_evidence:
-            on_evidence(piece)
-    digested = tuple(digests.pop(index).channel() for index in sorted(digests))
-    result = decide(source.name, reader.seconds_read, digested, calibration, candidates, start or 0.0)
-    channels = tuple(join_pieces(pieces.pop(index)) for index in sorted(pieces)) or digested
-    return Analysis(
-        on_track(replace(result, warning=source.warning), source), channels, calibration, candidates
-    )
+        result, pieces = found
+    else:
+        running = decoder()
+        for piece in ordered_map(score, reader):
+            running.add(piece)
+            if workings:
+                pieces.append(piece)
+            if on_evidence:
+                on_evidence(piece)
+        result = replace(
+            running.result(source.name, reader.seconds_read, start or 0.0), warning=source.warning
+        )
+    result = on_track(replace(result, model=loaded.name), source)
+    return Analysis(result, by_channel(pieces), loaded.info.calibration, candidates)
 
 
-def _by_channel(pieces: Sequence[Channel]) -> tuple[Channel, ...]:
+def scored(model: Model, utterance: Utterance, *, closely: bool) -> Channel:
+    """An utterance's evidence, in the recording's time."""
+    evidence, speech = model.score_closely(utterance) if closely else model.score(utterance), utterance.speech
+    return Channel(utterance.channel, speech, evidence.retimed(speech.file_starts, speech.file_ends))
+
+
+def by_channel(pieces: Sequence[Channel]) -> tuple[Channel, ...]:
     indices = sorted({piece.index for piece in pieces})
-    return tuple(join_pieces([piece for piece in pieces if piece.index == index]) for index in indices)
+    return tuple(Channel.join([piece for piece in pieces if piece.index == index]) for index in indices)

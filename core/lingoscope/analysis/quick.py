@@ -11,8 +11,8 @@ from lingoscope.audio.detector import FRAME_SECONDS
 from lingoscope.audio.source import Source
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.audio.utterance import SpeechMap, Utterance
+from lingoscope.decision.channel import Channel
 from lingoscope.decision.result import Result
-from lingoscope.decision.verdict import Channel
 from lingoscope.errors import AudioError
 from lingoscope.languages import display_name
 from lingoscope.parallel import ordered_map

@@ -15,13 +15,19 @@ class Calibration:
 
     Independent rows would give a growth of 1. Real ones share a speaker and a microphone, so certainty
     grows more slowly, and not at all past `saturation` seconds. `switch_cost` is what a change of
-    language costs the timeline, in the same calibrated units.
+    language costs the timeline among all labels, in the same calibrated units; back to a language that
+    was heard before, it costs the share `return_cost` of that. A language joins the timeline when it leads
+    the others there by the share `novelty` of a switch. A verdict is `ok` from the probability `sure`.
     """
 
     scale: float = 1.0
     growth: float = 0.5
     saturation: float = 30.0
     switch_cost: float = 8.0
+    return_cost: float = 0.4
+    novelty: float = 0.4
+    accent_allowance: float = 0.25
+    sure: float = 0.8
 
     @property
     def turn_sharpness(self) -> float:
@@ -44,10 +50,14 @@ class Calibration:
 def fit_calibration(
     totals: Floats, seconds: Floats, truth: Ints, base: Calibration | None = None
 ) -> Calibration:
-    """Fit `scale` and `growth` to held-out clips: totals (clips, labels), seconds and label indices."""
+    """Fit `scale` and `growth` to held-out clips: totals (clips, labels), seconds and label indices.
+
+    Certainty stops growing where the clips stop, so that sheer length cannot make a verdict sure.
+    """
     from scipy.optimize import minimize
 
     start = base or Calibration()
+    start = replace(start, saturation=min(start.saturation, float(np.percentile(seconds, 95))))
     spread = max(float((totals / np.maximum(seconds, 1e-6)[:, None]).std(axis=1).mean()), 1e-6)
     # n clips cannot show an error rate under 1/n, so a perfect small set must not mean certainty.
     doubt = 1 / (len(truth) + 2)

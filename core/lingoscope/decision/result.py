@@ -29,7 +29,11 @@ class TrackResult:
 
 @dataclass(frozen=True)
 class Result:
-    """`scores` (every candidate) and `shares` run from the largest down. `reason` explains `unsure`."""
+    """`scores` (every candidate) and `shares` run from the largest down. `reason` explains `unsure`.
+
+    `shortlist` has the fewest candidates that hold the truth nine times in ten. `sounds_like` has the
+    languages nearest to the speech that is `und`, whether or not they are candidates.
+    """
 
     path: str
     status: Status
@@ -45,6 +49,9 @@ class Result:
     warning: str | None = None
     tracks: tuple[TrackResult, ...] = ()
     heard_seconds: float | None = None
+    model: str | None = None
+    shortlist: tuple[str, ...] = ()
+    sounds_like: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         name = PurePath(self.path).name
@@ -92,6 +99,9 @@ class Result:
             "warning": self.warning,
             "tracks": [track.to_json() for track in self.tracks],
             "heard_seconds": _rounded(self.heard_seconds, 3),
+            "model": self.model,
+            "shortlist": list(self.shortlist),
+            "sounds_like": list(self.sounds_like),
         }
 
 

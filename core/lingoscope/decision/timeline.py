@@ -1,57 +1,76 @@
-"""Decoding one channel's evidence into turns, each in one language."""
+"""Decoding a section of one channel's evidence into turns: first the languages, then a close look."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from lingoscope.arrays import Floats, Ints, runs, softmax
+from lingoscope.arrays import Floats, Ints, runs
 from lingoscope.audio.detector import FRAME_SECONDS
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.decision.boundaries import turn_bounds
-from lingoscope.decision.calibration import Calibration
+from lingoscope.decision.candidates import Candidates
+from lingoscope.decision.channel import Channel
+from lingoscope.decision.selection import settled_labels, switch_cost
 from lingoscope.evidence import Evidence
 
+LONGEST_PAUSE_IN_SEGMENT = 2.0
 _CELL_SECONDS = 0.25
-_RETURN_COST = 0.4
-_NOVELTY = 0.1
-_LEAN = 0.25
 _PAUSE_DISCOUNT = 0.3
-_LONGEST_PAUSE_IN_SEGMENT = 2.0
 
 
 @dataclass(frozen=True)
 class Turn:
-    """From `start` to `end` in speech time, with the evidence there: `total` (labels,) over `weight` s."""
+    """`seconds` of speech in one label, with the evidence there: `total` (labels,) over `weight` s.
 
-    start: float
-    end: float
+    `spans` are its starts and ends in the recording's time; long pauses lie between them.
+    """
+
+    channel: int
     label: int
     total: Floats
     weight: float
+    seconds: float
+    spans: tuple[tuple[float, float], ...]
 
 
-def decode_turns(evidence: Evidence, speech: SpeechMap, calibration: Calibration) -> list[Turn]:
-    """The best sequence of languages, given what a switch costs. Turns cover all the speech."""
-    if not len(evidence):
+def decode_turns(section: Channel, candidates: Candidates) -> list[Turn]:
+    """The best sequence of labels, given what a switch costs. Turns cover all the speech."""
+    if not len(section.evidence):
         return []
-    cells, sharpness = _cells(evidence, speech), calibration.turn_sharpness
+    speech, calibration = section.speech, candidates.calibration
+    cells, sharpness = _cells(section.evidence, speech), calibration.turn_sharpness
     totals = cells.weight[:, None].astype(np.float32) * cells.scores
     frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
-    costs = calibration.switch_cost / sharpness * (1 - _PAUSE_DISCOUNT * speech.pause[frames])
-    level = _without_lean(cells, totals)
-    first, _ = runs(best_path(level, costs))
-    spoken, counts = _spoken(sharpness * np.add.reduceat(level, first))
-    rarity = np.log(counts.max() / counts) / sharpness
-    draft = best_path(level[:, spoken], _RETURN_COST * costs, rarity)
-    # Taken together, the turns of one language may fit a label that won none of them alone.
-    pooled = np.array([(draft == index).astype(np.float32) @ totals for index in range(len(spoken))])
-    path = pooled.argmax(axis=1)[draft]
+    ease = (1 - _PAUSE_DISCOUNT * speech.pause[frames]) / sharpness
+    # A prior counts once for a whole turn, so it is spread over the longest turn that adds certainty.
+    handicap = candidates.log_priors / calibration.sharpness(np.array(calibration.saturation))
+    level = _without_bias(cells.scores + handicap, calibration.accent_allowance) * cells.weight[:, None]
+    cost = switch_cost(candidates, len(candidates.names))
+
+    draft = best_path(level, cost * ease, -candidates.log_priors / sharpness)
+    first, _ = runs(draft)
+    pooled = np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first)
+    spoken, counts = np.unique(settled_labels(draft[first], *pooled, candidates), return_counts=True)
+    path = np.full(len(cells), spoken[0])
+    if len(spoken) > 1:
+        rarity = np.log(counts.max() / counts) / sharpness
+        path = spoken[best_path(level[:, spoken], switch_cost(candidates, 1) * ease, rarity)]
+
     first, end = runs(path)
-    labels, bounds = path[first], turn_bounds(cells, path, speech.pause, sharpness)
+    bounds = np.array(turn_bounds(cells, path, speech.pause, sharpness))
+    spans: list[list[tuple[float, float]]] = [[] for _ in first]
+    for number, start, stop in stretches(np.round(bounds[:-1] / FRAME_SECONDS).astype(int), speech):
+        spans[number].append((start, stop))
     return [
-        Turn(start, stop, int(label), totals[a:b].sum(0, float), float(cells.weight[a:b].sum()))
-        for (start, stop), label, a, b in zip(pairwise(bounds), labels, first, end, strict=True)
+        Turn(
+            section.index,
+            int(path[a]),
+            totals[a:b].sum(axis=0),
+            float(cells.weight[a:b].sum()),
+            float(seconds),
+            tuple(own),
+        )
+        for a, b, seconds, own in zip(first, end, np.diff(bounds), spans, strict=True)
     ]
 
 
@@ -67,30 +86,18 @@ def _cells(evidence: Evidence, speech: SpeechMap) -> Evidence:
     return Evidence(evidence.labels, edges[:-1], edges[1:], weights, scores)
 
 
-def _without_lean(cells: Evidence, totals: Floats) -> Floats:
-    """`totals` with part of the main language's usual lead taken off.
+def _without_bias(scores: Floats, allowance: float) -> Floats:
+    """`scores` (cells, labels) with the share `allowance` of the main language's usual lead taken off.
 
     An accent pulls everything towards the speaker's first language, so where that language is
     mostly beyond doubt, a stretch in which it is merely possible is likely to be in another.
     """
-    main = totals.sum(axis=0).argmax()
-    rivals = np.delete(cells.scores, main, axis=1).max(axis=1, initial=cells.scores.min())
-    lead = np.sort(cells.scores[:, main] - rivals)[len(cells) * 3 // 4]
-    level = totals.copy()
-    level[:, main] -= _LEAN * max(lead, 0) * cells.weight
+    main = scores.sum(axis=0).argmax()
+    rivals = np.delete(scores, main, axis=1).max(axis=1, initial=scores.min())
+    lead = np.sort(scores[:, main] - rivals)[len(scores) * 3 // 4]
+    level = scores.copy()
+    level[:, main] -= allowance * max(lead, 0)
     return level
-
-
-def _spoken(scores: Floats) -> tuple[Ints, Ints]:
-    """From `scores` (turns, labels), the labels that the turns settle on and how many take each.
-
-    Few languages share a recording, so each turn takes what the others seem to be as its prior.
-    """
-    beliefs = softmax(scores)
-    for _ in range(20 if len(beliefs) > 1 else 0):
-        others = np.maximum(beliefs.sum(axis=0) - beliefs, 0) + _NOVELTY / beliefs.shape[1]
-        beliefs = (beliefs + softmax(scores + np.log(others))) / 2
-    return np.unique(beliefs.argmax(axis=1), return_counts=True)
 
 
 def best_path(scores: Floats, costs: Floats, entry_costs: Floats | float = 0.0) -> Ints:
@@ -111,18 +118,12 @@ def best_path(scores: Floats, costs: Floats, entry_costs: Floats | float = 0.0) 
     return path
 
 
-def turn_stretches(turns: list[Turn], speech: SpeechMap) -> list[tuple[Turn, float, float]]:
-    """Turns with start and end in the recording's time."""
-    bounds = np.round(np.array([turn.start for turn in turns]) / FRAME_SECONDS).astype(int)
-    return [(turns[n], start, end) for n, start, end in stretches(bounds, speech)]
-
-
 def stretches(bounds: Ints, speech: SpeechMap) -> list[tuple[int, float, float]]:
     """Speech cut before the frames `bounds`: each piece's number, and start and end in the recording's time.
 
     Pieces break at long pauses, and meet in short ones.
     """
-    pauses = np.flatnonzero(np.diff(speech.frames) * FRAME_SECONDS > _LONGEST_PAUSE_IN_SEGMENT) + 1
+    pauses = np.flatnonzero(np.diff(speech.frames) * FRAME_SECONDS > LONGEST_PAUSE_IN_SEGMENT) + 1
     cuts = np.unique(np.r_[bounds, pauses, len(speech.frames)])
     starts, ends = speech.file_starts(cuts[:-1] * FRAME_SECONDS), speech.file_ends(cuts[1:] * FRAME_SECONDS)
     meeting = np.flatnonzero(~np.isin(cuts[1:-1], pauses))

@@ -1,101 +1,136 @@
-"""From the evidence of all channels to one result."""
+"""From a recording's turns to its result: the main language, the doubt about it, and the reason."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from lingoscope.arrays import Floats
-from lingoscope.audio.utterance import SpeechMap
-from lingoscope.decision.calibration import Calibration
+from lingoscope.arrays import Floats, softmax
+from lingoscope.decision.candidates import Candidates
 from lingoscope.decision.result import Result
-from lingoscope.decision.timeline import decode_turns, turn_stretches
-from lingoscope.evidence import Evidence
-from lingoscope.languages import display_name
+from lingoscope.decision.timeline import Turn
+from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope.segments import Segment
+from lingoscope.wording import listed
 
 SHORTEST_SURE_SECONDS = 1.0
-LOWEST_SURE_CONFIDENCE = 0.5
-_SMALLEST_LEAD = 0.15
-_LOWEST_CANDIDATE_MASS = 0.02
+_SHORTLIST_PROBABILITY = 0.9
+_MOST_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Channel:
-    """One channel's speech, and the evidence on it in the recording's time, for all the model's labels."""
-
-    index: int
-    speech: SpeechMap
-    evidence: Evidence
-
-
-def decide(
-    path: str,
-    duration: float,
-    channels: Sequence[Channel],
-    calibration: Calibration,
-    candidates: tuple[str, ...],
-    offset: float = 0.0,
-) -> Result:
-    """The verdict and timeline among `candidates`, for `duration` seconds from `offset`."""
-    speech_seconds = min(sum(channel.speech.seconds for channel in channels), duration * len(channels))
-    scored = [channel for channel in channels if len(channel.evidence)]
-    if not scored:
-        return Result(path, "no_speech", duration=duration, speech_seconds=speech_seconds)
-
-    turns, segments, shares = [], [], np.zeros(len(candidates))
-    for channel in scored:
-        found = decode_turns(channel.evidence.limited_to(candidates), channel.speech, calibration)
-        for turn, start, end in turn_stretches(found, channel.speech):
-            confidence = float(calibration.probabilities(turn.total, turn.weight)[turn.label])
-            index = channel.index if len(scored) > 1 else None
-            segments.append(
-                Segment(start, min(end, offset + duration), candidates[turn.label], index, confidence)
-            )
-        for turn in found:
-            shares[turn.label] += turn.end - turn.start
-        turns += found
+def verdict(turns: Sequence[Turn], candidates: Candidates, speech_seconds: float) -> Result:
+    """The result of one or more turns, without a path or a duration."""
+    by_language: dict[str, list[Turn]] = defaultdict(list)
+    for turn in turns:
+        by_language[_language(turn, candidates)].append(turn)
+    seconds = {language: sum(turn.seconds for turn in own) for language, own in by_language.items()}
+    shares = {
+        code: seconds[code] / sum(seconds.values()) for code in sorted(seconds, key=lambda c: -seconds[c])
+    }
+    outside_turns = [turn for turn in turns if candidates.outside[turn.label]]
+    mostly_outside = bool(outside_turns) and next(iter(shares)) == UNDETERMINED
 
     # Other languages' turns say nothing about whether the main one was recognised rightly.
-    main = int(shares.argmax())
-    own = [turn for turn in turns if turn.label == main]
-    scores = calibration.probabilities(np.sum([t.total for t in own], axis=0), sum(t.weight for t in own))
-    reason = _doubt(speech_seconds, scores, candidates) or _outsider(scored, calibration, candidates)
+    main = next((code for code in shares if code in candidates.names), UNDETERMINED)
+    posteriors = _pooled(by_language[main], candidates)
+    order = np.argsort(-posteriors[candidates.columns], kind="stable")
+    names, among = (
+        [candidates.names[index] for index in order],
+        softmax(posteriors[candidates.columns][order]),
+    )
+    outside = max(
+        float(candidates.outside_probability(posteriors)), shares[UNDETERMINED] if mostly_outside else 0
+    )
+    # Speech in none of the candidates speaks for none of them, so its probability is dealt out evenly.
+    scores = (1 - outside) * among + outside / len(names)
+    shortlist = names[: int(np.searchsorted(np.cumsum(among), _SHORTLIST_PROBABILITY)) + 1]
+    sounds_like, elsewhere = _nearest(outside_turns, candidates)
+
+    doubt: str | None
+    if speech_seconds < SHORTEST_SURE_SECONDS:
+        doubt = "There is less than a second of speech."
+    elif mostly_outside:
+        doubt = _outside_reason(sounds_like, elsewhere, "It" if len(shares) == 1 else "Most of it")
+    else:
+        doubt = _rival_reason(posteriors, candidates) or _low_reason(among, outside, shortlist, candidates)
+    aside = _outside_reason(sounds_like, elsewhere, "Some of it") if elsewhere else None
     return Result(
-        path,
-        "unsure" if reason else "ok",
-        candidates[main],
-        float(scores[main]),
-        _ranked(candidates, scores),
-        {label: share for label, share in _ranked(candidates, shares / shares.sum()).items() if share},
-        duration,
-        speech_seconds,
-        tuple(sorted(segments, key=lambda segment: segment.start)),
-        reason=reason,
+        "",
+        "unsure" if doubt else "ok",
+        names[0],
+        float(scores[0]),
+        dict(zip(names, scores.tolist(), strict=True)),
+        shares,
+        speech_seconds=speech_seconds,
+        segments=_segments(turns, candidates),
+        reason=doubt or aside,
+        shortlist=tuple(shortlist),
+        sounds_like=sounds_like,
     )
 
 
-def _ranked(labels: tuple[str, ...], values: Floats) -> dict[str, float]:
-    return {labels[index]: float(values[index]) for index in np.argsort(-values, kind="stable")}
+def _language(turn: Turn, candidates: Candidates) -> str:
+    return UNDETERMINED if candidates.outside[turn.label] else candidates.labels[turn.label]
 
 
-def _doubt(seconds: float, scores: Floats, candidates: tuple[str, ...]) -> str | None:
-    if seconds < SHORTEST_SURE_SECONDS:
-        return "There is less than a second of speech."
-    if len(scores) > 1:
-        first, second = np.argsort(-scores, kind="stable")[:2]
-        if scores[first] - scores[second] < _SMALLEST_LEAD:
-            names = [display_name(candidates[index]) for index in (first, second)]
-            return f"{names[0]} and {names[1]} are too close to call."
-    return "No language stands out." if scores.max() < LOWEST_SURE_CONFIDENCE else None
+def _pooled(turns: Sequence[Turn], candidates: Candidates) -> Floats:
+    total = np.sum([turn.total for turn in turns], axis=0, dtype=float)
+    return candidates.log_posteriors(total, sum(turn.weight for turn in turns))
 
 
-def _outsider(
-    channels: Sequence[Channel], calibration: Calibration, candidates: tuple[str, ...]
-) -> str | None:
-    labels = channels[0].evidence.labels
-    total = np.sum([channel.evidence.total() for channel in channels], axis=0)
-    everything = calibration.probabilities(total, sum(channel.evidence.seconds for channel in channels))
-    if sum(everything[labels.index(label)] for label in candidates) >= _LOWEST_CANDIDATE_MASS:
+def _segments(turns: Sequence[Turn], candidates: Candidates) -> tuple[Segment, ...]:
+    totals, weights = (
+        np.array([turn.total for turn in turns], float),
+        np.array([turn.weight for turn in turns]),
+    )
+    posteriors, labels = candidates.log_posteriors(totals, weights), [turn.label for turn in turns]
+    outside = candidates.outside_probability(posteriors)
+    own = np.exp(posteriors[np.arange(len(turns)), labels]) + outside / len(candidates.names)
+    several = len({turn.channel for turn in turns}) > 1
+    segments = [
+        Segment(
+            start, end, _language(turn, candidates), turn.channel if several else None, min(confidence, 1)
+        )
+        for turn, confidence in zip(
+            turns, np.where(candidates.outside[labels], outside, own).tolist(), strict=True
+        )
+        for start, end in turn.spans
+    ]
+    return tuple(sorted(segments, key=lambda segment: segment.start))
+
+
+def _nearest(turns: Sequence[Turn], candidates: Candidates) -> tuple[tuple[str, ...], bool]:
+    """The languages nearest to turns outside the candidates, and whether the first is likely to be it."""
+    if not turns:
+        return (), False
+    label = int(np.bincount([turn.label for turn in turns], [turn.seconds for turn in turns]).argmax())
+    likelihoods = _pooled([turn for turn in turns if turn.label == label], candidates) - candidates.log_priors
+    ranked = [candidates.labels[index] for index in np.argsort(-likelihoods, kind="stable")]
+    nearest = tuple(name for name in ranked if name != UNDETERMINED)[:_MOST_NAMED]
+    return nearest, nearest[0] not in candidates.names and ranked[0] != UNDETERMINED
+
+
+def _outside_reason(nearest: tuple[str, ...], elsewhere: bool, subject: str) -> str:
+    names = [display_name(code) for code in nearest]
+    if elsewhere:
+        return f"{subject} sounds more like {names[0]}, which is not a candidate."
+    closest = f"The nearest {'are' if names[1:] else 'is'} {listed(names)}."
+    return f"{subject} sounds like no language that the model knows. {closest}"
+
+
+def _rival_reason(posteriors: Floats, candidates: Candidates) -> str | None:
+    """A close relative may fit better than any candidate, though not so much better as to be `und`."""
+    likelihoods = posteriors - candidates.log_priors
+    best = int(np.where(np.array(candidates.labels) == UNDETERMINED, -np.inf, likelihoods).argmax())
+    return _outside_reason((candidates.labels[best],), True, "It") if candidates.outside[best] else None
+
+
+def _low_reason(among: Floats, outside: float, shortlist: list[str], candidates: Candidates) -> str | None:
+    if (1 - outside) * among[0] >= candidates.calibration.sure:
         return None
-    return f"It sounds more like {display_name(labels[everything.argmax()])}, which is not a candidate."
+    names = [display_name(code) for code in shortlist]
+    if len(names) > _MOST_NAMED:
+        return "No language stands out."
+    if len(names) > 1 and 1 - among[0] > outside:
+        return f"{listed(names)} are too close to call."
+    return "It may be a language that is not among the candidates." if outside else "No language stands out."

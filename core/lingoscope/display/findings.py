@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lingoscope.analysis.gathering import join_pieces
 from lingoscope.analysis.pipeline import Analysis, analyse
 from lingoscope.analysis.tracks import like
 from lingoscope.arrays import Floats, runs
 from lingoscope.audio.decode import AudioFile
-from lingoscope.decision.verdict import Channel, decide
+from lingoscope.decision.candidates import listens_closely
+from lingoscope.decision.channel import Channel
+from lingoscope.decision.decoder import Decoder
 from lingoscope.display.likelihoods import CurveSet, curve_set
 from lingoscope.evidence import Evidence
 from lingoscope.methods.model import Model
@@ -45,11 +46,15 @@ class Findings:
         speech = {c.index if len(channels) > 1 else None: c.speech.spans() for c in channels}
         return cls(analysis, speech, curve_set(channels, analysis.calibration, analysis.candidates, wanted))
 
+    def serves(self, candidates: tuple[str, ...]) -> bool:
+        """Whether the evidence is what listening among `candidates` would give."""
+        return self.detailed and listens_closely(candidates) == listens_closely(self.analysis.candidates)
+
     def among(self, candidates: tuple[str, ...], wanted: Sequence[str] = ()) -> "Findings":
-        """Detailed findings for other candidates, without listening again."""
+        """Findings for other candidates that these serve, without listening again."""
         old, result = self.analysis, self.analysis.result
-        decided = decide(result.path, result.duration or 0, old.channels, old.calibration, candidates)
-        described = like(replace(decided, warning=result.warning), result)
+        decided = Decoder(old.calibration, candidates, old.channels).result(result.path, result.duration)
+        described = like(replace(decided, warning=result.warning, model=result.model), result)
         return self.of(replace(old, result=described, candidates=candidates), wanted)
 
 
@@ -67,21 +72,22 @@ def find(
     seconds, calibration = file.expected_seconds or 0, model.info.calibration
     detailed = seconds <= LONGEST_DETAILED_SECONDS
     pieces: dict[int, list[Channel]] = defaultdict(list)
-    due = 0.0
+    decoder, due = Decoder(calibration, candidates), 0.0
 
     def channels() -> tuple[Channel, ...]:
         for own in pieces.values():
-            own[:] = [join_pieces(own)]
+            own[:] = [Channel.join(own)]
         return tuple(pieces[index][0] for index in sorted(pieces))
 
     def note(piece: Channel) -> None:
         nonlocal due
         kept = piece if detailed else replace(piece, evidence=pooled(piece.evidence, seconds / _POOLED_ROWS))
         pieces[piece.index].append(kept)
+        decoder.add(piece)
         if (started := time.monotonic()) >= due:
             heard = channels()
             until = max(float(channel.speech.spans()[-1, 1]) for channel in heard)
-            result = decide(file.name, until, heard, calibration, candidates)
+            result = decoder.result(file.name, until)
             on_interim(Findings.of(Analysis(result, heard, calibration, candidates), wanted))
             due = started + max(_SHORTEST_INTERVAL, _INTERVAL_PER_COST * (time.monotonic() - started))
 

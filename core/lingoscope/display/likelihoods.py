@@ -7,8 +7,8 @@ import numpy as np
 
 from lingoscope.arrays import Floats
 from lingoscope.decision.calibration import Calibration
+from lingoscope.decision.channel import Channel
 from lingoscope.decision.curves import curves
-from lingoscope.decision.verdict import Channel
 from lingoscope.display.columns import window_means
 from lingoscope.evidence import Evidence
 

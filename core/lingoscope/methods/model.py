@@ -43,6 +43,8 @@ class Model(ABC):
 
     def __init__(self, info: ModelInfo) -> None:
         self.info = info
+        self.name = info.method
+        """What results call the model: a built-in name, or its file's once it has been loaded."""
 
     def __repr__(self) -> str:
         return f"<Model {self.info.method}: {counted(len(self.labels), self.info.target)}>"
@@ -63,7 +65,14 @@ class Model(ABC):
 
     @abstractmethod
     def score(self, utterance: Utterance) -> Evidence:
-        """Evidence for all labels, timed in seconds from the utterance's first sample."""
+        """Evidence for all labels, timed in seconds from the utterance's first sample.
+
+        It may score further languages, and `und` for any language that the model lacks.
+        """
+
+    def score_closely(self, utterance: Utterance) -> Evidence:
+        """The same, at any cost that it takes to show a switch of a second."""
+        return self.score(utterance)
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -63,6 +63,8 @@ def load_model(model: "str | os.PathLike[str] | Model" = "fast", monitor: Monito
     if info.method not in METHODS:
         raise ModelError(f"{path} uses the method “{info.method}”: upgrade Lingoscope to open it.")
     try:
-        return method_class(info.method).from_tensors(info, tensors, monitor or Monitor())
+        loaded = method_class(info.method).from_tensors(info, tensors, monitor or Monitor())
     except (KeyError, ValueError, TypeError, IndexError) as error:
         raise ModelError(f"{path} is damaged: its parameters do not fit its settings.") from error
+    loaded.name = path.stem
+    return loaded

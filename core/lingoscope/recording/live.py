@@ -1,25 +1,23 @@
-"""Identifying speech as it arrives.
+"""Identifying speech as it arrives, with the decoder that files use.
 
-The last few seconds are scored again and again, and a forward filter joins their answers: it holds a
-language through one odd window, yet never grows so sure that a real switch takes long to show.
+Finished phrases go into the decoder for good. The phrase under way is scored again at each step, as a draft.
 """
 
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from lingoscope.analysis.pipeline import Languages
-from lingoscope.arrays import Floats, softmax
+from lingoscope.analysis.pipeline import Languages, scored
+from lingoscope.audio.detector import FRAME, FRAME_SECONDS
 from lingoscope.audio.source import Samples
 from lingoscope.audio.speech import SpeechReader
-from lingoscope.audio.utterance import Utterance
-from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
+from lingoscope.audio.utterance import SpeechMap, Utterance
+from lingoscope.decision.channel import Channel
+from lingoscope.decision.decoder import Decoder
+from lingoscope.decision.result import Result
 from lingoscope.errors import Cancelled
-from lingoscope.evidence import Evidence
 from lingoscope.languages import choose
 from lingoscope.methods.model import Model
 from lingoscope.parallel import single_threaded_blas
@@ -27,35 +25,29 @@ from lingoscope.progress import Monitor
 from lingoscope.recording.history import History
 
 STEP_SECONDS = 0.35
-WINDOW_SECONDS = 2.4
+_LONGEST_DRAFT_SECONDS = 4.5
+_LONGEST_BACKLOG_SECONDS = 12.0
 _SHORTEST_SPEECH_SECONDS = 0.8
-_EVIDENCE_PER_SECOND = 1.4  # windows overlap, so each counts for the time by which it moved on
-_SWITCHES_PER_SECOND = 1.0  # far above real speech, but it keeps confidence as low as accuracy
 _PAUSE_SECONDS = 1.2
 _KEPT_UPDATES = 600
 
 
 @dataclass(frozen=True)
 class LiveUpdate:
-    """The belief at `time`, one probability per label. It is held while nobody is `speaking`."""
+    """The `result` for the turn under way at `time`. It is held while nobody is `speaking`."""
 
     time: float
-    labels: tuple[str, ...]
-    probabilities: Floats
+    result: Result
     speaking: bool
-    language: str | None
 
     @property
-    def confidence(self) -> float:
-        return float(self.probabilities.max())
+    def language(self) -> str | None:
+        """The turn's language as a timeline has it, so it may be `und`."""
+        return next(iter(self.result.shares), None)
 
     @property
     def sure(self) -> bool:
-        return self.language is not None and self.confidence >= LOWEST_SURE_CONFIDENCE
-
-    def ranked(self) -> dict[str, float]:
-        order = np.argsort(-self.probabilities, kind="stable")
-        return {self.labels[index]: float(self.probabilities[index]) for index in order}
+        return self.result.status == "ok"
 
 
 class LiveIdentifier:
@@ -67,38 +59,49 @@ class LiveIdentifier:
         self.reset()
 
     def reset(self) -> None:
-        self._belief: Floats = np.full(len(self.labels), 1 / len(self.labels))
-        self._time = self._heard_at = 0.0
-        self._language: str | None = None
+        self._decoder = Decoder(self._model.info.calibration, self.labels)
+        self._settled = self._spoke_until = 0  # in frames
+        self._result = Result("", "no_speech")
 
     def update(self, history: History) -> LiveUpdate:
-        end = history.count
-        first = max(end - round(WINDOW_SECONDS * history.rate), 0)
-        previous, self._time = self._time, end / history.rate
-        window = Samples(history.read(first, end), history.rate)
-        utterances = list(SpeechReader(window, longest=self._model.utterance_seconds, monitor=self._monitor))
-        spoke_until = first / history.rate + utterances[-1].speech.spans()[-1, 1] if utterances else 0.0
-        # Without new speech a window only repeats, ever more briefly, what has already been counted.
-        if spoke_until > previous and (heard := self._log_probabilities(utterances)) is not None:
-            self._belief = filtered(self._belief, heard, self._time - self._heard_at)
-            self._language, self._heard_at = self.labels[self._belief.argmax()], self._time
-        speaking = self._language is not None and self._time - self._heard_at < _PAUSE_SECONDS
-        return LiveUpdate(self._time, self.labels, self._belief, speaking, self._language)
+        count = history.count
+        now = int(count / history.rate / FRAME_SECONDS)
+        self._settled = first = max(self._settled, now - round(_LONGEST_BACKLOG_SECONDS / FRAME_SECONDS))
+        sound = Samples(history.read(round(first * FRAME_SECONDS * history.rate), count), history.rate)
+        reader = SpeechReader(sound, longest=_LONGEST_BACKLOG_SECONDS + 1, monitor=self._monitor)
+        pause = round(_PAUSE_SECONDS / FRAME_SECONDS)
+        if utterance := next(iter(reader), None):
+            spoke_until = first + int(utterance.speech.frames[-1]) + 1
+            self._hear(
+                utterance, first, ended=now - spoke_until >= pause, grown=spoke_until > self._spoke_until
+            )
+            self._spoke_until = max(self._spoke_until, spoke_until)
+        else:
+            self._settled = max(first, now - pause)
+        speaking = self._result.language is not None and now - self._spoke_until < pause
+        return LiveUpdate(count / history.rate, self._result, speaking)
 
-    def _log_probabilities(self, utterances: list[Utterance]) -> Floats | None:
-        if sum(utterance.seconds for utterance in utterances) < _SHORTEST_SPEECH_SECONDS:
-            return None
-        evidence = Evidence.join([self._model.score(each) for each in utterances]).limited_to(self.labels)
-        if not len(evidence):
-            return None
-        return self._model.info.calibration.log_probabilities(evidence.total(), evidence.seconds)
+    def _hear(self, utterance: Utterance, first: int, *, ended: bool, grown: bool) -> None:
+        """Settle the speech that is finished, and judge it with a draft of the rest."""
+        speech, cut = utterance.speech, 0
 
+        def piece(start: int, end: int) -> Channel:
+            own = SpeechMap(speech.frames[start:end] + first, speech.pause[start:end].copy())
+            own.pause[0] = max(own.pause[0], own.frames[0] > first and not start)
+            part = replace(utterance, samples=utterance.samples[start * FRAME : end * FRAME], speech=own)
+            return scored(self._model, part, closely=True)
 
-def filtered(belief: Floats, log_probabilities: Floats, elapsed: float) -> Floats:
-    """The belief after `elapsed` seconds in which the language may have changed, and one more window."""
-    stay = np.exp(-_SWITCHES_PER_SECOND * elapsed)
-    prior = stay * belief + (1 - stay) / len(belief)
-    return softmax(np.log(prior + 1e-300) + min(_EVIDENCE_PER_SECOND * elapsed, 1.0) * log_probabilities)
+        length = len(speech.frames)
+        if ended:
+            cut = length
+        elif speech.seconds > _LONGEST_DRAFT_SECONDS:
+            cut = length // 2 + int(speech.pause[length // 2 : length * 4 // 5].argmax())
+        elif not grown or (self._result.language is None and speech.seconds < _SHORTEST_SPEECH_SECONDS):
+            return
+        if cut:
+            self._decoder.add(piece(0, cut))
+            self._settled = first + int(speech.frames[cut - 1]) + 1
+        self._result = self._decoder.with_draft([piece(cut, length)] if cut < length else []).latest()
 
 
 class LiveListener:

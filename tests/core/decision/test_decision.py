@@ -6,9 +6,10 @@ import pytest
 from lingoscope.arrays import softmax
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.decision.calibration import Calibration, fit_calibration
+from lingoscope.decision.channel import Channel
 from lingoscope.decision.curves import curves
+from lingoscope.decision.decoder import Decoder
 from lingoscope.decision.timeline import best_path
-from lingoscope.decision.verdict import Channel, decide
 from lingoscope.evidence import Evidence
 
 LABELS = ("de", "en", "fr")
@@ -28,7 +29,7 @@ def channel(*stretches, pause_at=None):
 
 
 def verdict(heard, candidates=LABELS):
-    return decide("a.wav", heard.speech.seconds, [heard], CALIBRATION, candidates)
+    return Decoder(CALIBRATION, candidates, [heard]).result("a.wav", heard.speech.seconds)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -101,7 +102,7 @@ def test_a_language_already_heard_returns_more_easily_than_a_new_one_appears():
 
 
 def test_a_turn_in_doubt_follows_the_language_of_the_other_turns():
-    result = verdict(channel((20, DE), (40, EN), (20, DE), (40, EN), (20, FR + 0.97 * DE)))
+    result = verdict(channel((20, DE), (20, EN), (20, DE), (20, EN), (20, FR + 0.97 * DE)))
     assert [segment.language for segment in result.segments] == ["de", "en", "de", "en", "de"]
 
 

@@ -3,10 +3,12 @@ import threading
 import numpy as np
 import pytest
 
+from lingoscope import identify
+from lingoscope.audio.source import Samples
 from lingoscope.errors import ModelError
 from lingoscope.methods.registry import load_model
 from lingoscope.recording.history import History
-from lingoscope.recording.live import LiveIdentifier, LiveListener, filtered
+from lingoscope.recording.live import LiveIdentifier, LiveListener
 from lingoscope.segments import Clip
 from lingoscope.training.train import train
 from tests.sounds import RATE, silence, speech
@@ -37,14 +39,18 @@ def test_a_trained_classic_model_listens_too(samples):
 
 
 def test_long_certainty_does_not_slow_the_next_switch():
-    def steps_to_switch(belief):
-        for step in range(1, 50):
-            belief = filtered(belief, np.log([0.05, 0.95]), 0.35)
-            if belief[1] > 0.5:
-                return step
-        return None
+    sound = np.r_[np.tile(speech("english", 6), 4), speech("russian", 4)]
+    updates = follow(LiveIdentifier(load_model("fast"), "en,ru"), sound, step=1)
+    assert [u.language for u in updates[-2:]] == ["ru", "ru"]
 
-    assert steps_to_switch(np.array([1.0, 0.0])) <= 3
+
+def test_speech_outside_the_candidates_is_und_and_named_as_in_a_file():
+    sound = speech("russian", 7)
+    live = follow(LiveIdentifier(load_model("fast"), "en,es"), sound, step=1)[-1]
+    filed = identify(Samples(sound, RATE), languages="en,es")
+    assert (live.language, live.sure) == ("und", False)
+    assert (live.result.shares, live.result.reason) == (filed.shares, filed.reason)
+    assert "Russian" in filed.reason
 
 
 @pytest.mark.parametrize("error", [ModelError("The model broke."), MemoryError()])
@@ -56,7 +62,7 @@ def test_a_failing_model_is_reported(monkeypatch, error):
         asked.set()
         raise error
 
-    monkeypatch.setattr(model, "score", fail)
+    monkeypatch.setattr(model, "score_closely", fail)
     listener = LiveListener(lambda: history, model)
     assert asked.wait(120)
     listener.close()

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 
 from lingoscope.arrays import Floats, Ints, runs
-from lingoscope.decision.verdict import Channel
+from lingoscope.decision.channel import Channel
 from lingoscope.display.columns import stretch_at
 from lingoscope.languages import display_name
 from lingoscope.methods.markov.model import COMPRESSED_STATES, STATES, MarkovModel

@@ -123,7 +123,13 @@ class RecordingView(QWidget):
         old, self._chosen = self._chosen, chosen
         if chosen == old:
             return
-        reusable = chosen and old and chosen.key == old.key and self.findings and self.findings.detailed
+        reusable = (
+            chosen
+            and old
+            and chosen.key == old.key
+            and self.findings
+            and self.findings.serves(chosen.candidates)
+        )
         if reusable and chosen and self.findings and self._model and self.request:
             findings, model, wanted = self.findings, self._model, self.request.compare
             self._context.jobs.start(

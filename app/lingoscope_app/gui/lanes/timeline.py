@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lingoscope.decision.verdict import LOWEST_SURE_CONFIDENCE
+from lingoscope.decision.calibration import Calibration
 from lingoscope.display.columns import stretch_at
 from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope.segments import Segment
@@ -69,6 +69,6 @@ class TimelineLane(Lane):
 
 def _block(segment: Segment, area: tuple[float, float]) -> Block:
     language = segment.language
-    doubtful = language != UNDETERMINED and (segment.confidence or 1) < LOWEST_SURE_CONFIDENCE
+    doubtful = language != UNDETERMINED and (segment.confidence or 1) < Calibration.sure
     text = display_name(language) + "?" * doubtful
     return Block(segment.start, segment.end, *area, language, text, tentative=doubtful)

@@ -1,9 +1,9 @@
 """Live identification: its settings, its verdict, and the listener behind them."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox
 
-from lingoscope.languages import display_name
+from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope.methods.model import Model
 from lingoscope.recording.history import History
 from lingoscope.recording.live import LiveListener, LiveUpdate
@@ -13,7 +13,7 @@ from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.capture.control import Capture, Run
 from lingoscope_app.gui.record.capture.mode import Mode
 from lingoscope_app.gui.widgets.bars import Ranking
-from lingoscope_app.gui.widgets.basics import ElidedLabel, column
+from lingoscope_app.gui.widgets.basics import ElidedLabel, column, label
 from lingoscope_app.gui.widgets.model_controls import ModelControls
 from lingoscope_app.gui.widgets.panels import Card
 
@@ -35,8 +35,10 @@ class LiveMode(Mode):
         self.keep_box = QCheckBox("Keep the audio")
         self.keep_box.setAccessibleName("Keep the audio")
         self.keep_box.setToolTip("Also record a take in the project")
-        self.headline, self.remark = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.headline, self.remark = ElidedLabel(role="title"), label(role="muted", wrap=True)
         self.headline.setAccessibleName("Live verdict")
+        self.remark.setFixedHeight(3 * self.remark.fontMetrics().lineSpacing())  # room for a reason
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.ranking = Ranking("Ranked languages", _RANKED)
         self._card = Card("", column(self.headline, self.remark, spacing=2), self.ranking)
         self._card.hide()
@@ -128,9 +130,9 @@ class LiveMode(Mode):
         if update.language is None:
             self._say("Listening…", "Nobody has spoken yet.")
             return
-        remark = "Spoken now" if update.sure else "No language stands out yet."
-        name = display_name(update.language) + "?" * (not update.sure)
-        self._say(name, remark if update.speaking else "Last heard", update.ranked())
+        remark = "Spoken now" if update.sure else update.result.reason or ""
+        name = display_name(update.language) + "?" * (not update.sure and update.language != UNDETERMINED)
+        self._say(name, remark if update.speaking else "Last heard", update.result.scores)
 
     def _fail(self, message: str) -> None:
         self._say("No verdict", "Choose another model.")
