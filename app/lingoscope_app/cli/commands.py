@@ -13,6 +13,7 @@ COMMANDS = {
     "open": "open recordings or a project in the window",
     "identify": "tell the language of files and folders",
     "segment": "write a recording's language timeline",
+    "figure": "draw a recording's lanes as a picture",
     "train": "train a model on a corpus",
     "evaluate": "measure a model on a corpus",
     "experiments": "rerun the two papers' experiments on a corpus",

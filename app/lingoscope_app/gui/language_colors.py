@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from lingoscope.languages import UNDETERMINED
 from lingoscope_app.gui.settings import stored_list, user_settings
 
-# On light, on dark, and the languages that start with it; related languages start apart.
+# On light, on dark, and the languages that start with it; related languages start apart,
+# and the first of each row never changes its colour.
 # The first nine follow Okabe and Ito's and Paul Tol's palettes for colour-blind readers.
 PALETTE = (
     ("#0072b2", "#3d8fe0", "en"),
@@ -29,6 +30,7 @@ PALETTE = (
 )
 _UNKNOWN = ("#a8935f", "#b5a273")
 _FIRST_SLOTS = {code: slot for slot, (*_, codes) in enumerate(PALETTE) for code in codes.split()}
+_FIXED = {codes.split()[0] for *_, codes in PALETTE}
 _SETTING = "language_colors"
 
 
@@ -47,11 +49,13 @@ class LanguageColors:
         """Give the first sixteen of `labels` different colours, and say whether any had to move."""
         shown = [label for label in dict.fromkeys(labels) if label and label != UNDETERMINED][: len(PALETTE)]
         before = dict(self._seen)
-        for label in sorted(shown, key=lambda label: label not in _FIRST_SLOTS):
+        for label in shown:
             self._seen.setdefault(label, self._slot(label))
         worn = {self._seen[label] for label in shown}
         taken, moved = set[int](), False
-        for label in [label for label in self._seen if label in shown]:
+        for label in sorted(
+            (each for each in self._seen if each in shown), key=lambda each: each not in _FIXED
+        ):
             if self._seen[label] in taken:
                 wearers = Counter(self._seen.values())
                 free = (slot for slot in reversed(range(len(PALETTE))) if slot not in worn | taken)

@@ -1,7 +1,9 @@
 """Colours, type and icons, in light and dark."""
 
+import re
 import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from functools import cache
 from string import Template
@@ -72,10 +74,15 @@ def mixed(base: QColor, other: QColor, amount: float) -> QColor:
     return QColor(red, green, blue)
 
 
+def zoomed(points: float) -> int:
+    """A length that goes with the size of text, which presentation mode enlarges."""
+    return round(points * theme().zoom)
+
+
 def font(pixels: int = 13, weight: int = 400) -> QFont:
     """The window's typeface, for painting."""
     chosen = QApplication.font()
-    chosen.setPixelSize(pixels)
+    chosen.setPixelSize(zoomed(pixels))
     chosen.setWeight(QFont.Weight(weight))
     chosen.setFeature(QFont.Tag("tnum"), 1)
     return chosen
@@ -88,7 +95,7 @@ class Theme(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mode = "system"
+        self.mode, self.zoom = "system", 1.0
         self.dark = self._system_is_dark()
         self.languages = LanguageColors()
         self._icons: dict[tuple[str, str], QIcon] = {}
@@ -110,6 +117,27 @@ class Theme(QObject):
         schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
         QApplication.styleHints().setColorScheme(schemes.get(mode, Qt.ColorScheme.Unknown))
         self._follow_system()
+
+    def set_zoom(self, zoom: float) -> None:
+        """Enlarge painted text. Widgets follow where they wear `zoomed_text_sheet`."""
+        self.zoom = zoom
+        self.changed.emit()
+
+    def zoomed_text_sheet(self) -> str:
+        sized = re.findall(r"^(.+?) \{.*font-size: (\d+)px", _style_template(), re.MULTILINE)
+        return "".join(
+            f"{rule} {{ font-size: {zoomed(int(size))}px; }}" for rule, size in [("*", 13), *sized]
+        )
+
+    @contextmanager
+    def on_paper(self) -> Iterator[None]:
+        """Light colours and ordinary text for what is painted within the block. No widget is told."""
+        before = self.dark, self.colors, self.zoom
+        self.dark, self.colors, self.zoom = False, _colors(_LIGHT), 1.0
+        try:
+            yield
+        finally:
+            self.dark, self.colors, self.zoom = before
 
     def language_color(self, label: str) -> QColor:
         return QColor(self.languages.color(label, self.dark))
@@ -162,7 +190,7 @@ class Theme(QObject):
             self._apply()
 
     def _apply(self) -> None:
-        colors = self.colors = Colors(*(QColor(f"#{c}") for c in (_DARK if self.dark else _LIGHT).split()))
+        colors = self.colors = _colors(_DARK if self.dark else _LIGHT)
         values = {field.name: getattr(colors, field.name) for field in fields(colors)} | {
             "hover": mixed(colors.window, colors.text, 0.06),
             "pressed": mixed(colors.window, colors.text, 0.12),
@@ -172,7 +200,7 @@ class Theme(QObject):
             "warning_fill": mixed(colors.surface, QColor("#f0a500"), 0.14),
             "danger_fill": mixed(colors.surface, colors.danger, 0.12),
         }
-        sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8")).substitute(
+        sheet = Template(_style_template()).substitute(
             {name: color.name() for name, color in values.items()},
             icons=ICONS.as_posix(),
             mode="dark" if self.dark else "light",
@@ -192,6 +220,14 @@ class Theme(QObject):
 def theme() -> Theme:
     """The one theme. The first call styles the application."""
     return Theme()
+
+
+def _colors(names: str) -> Colors:
+    return Colors(*(QColor(f"#{name}") for name in names.split()))
+
+
+def _style_template() -> str:
+    return (RESOURCES / "style.qss").read_text(encoding="utf-8")
 
 
 def _palette(colors: Colors, chosen: QColor) -> QPalette:

@@ -15,7 +15,7 @@ from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.items import CLEAR, Block, Blocks, Cells, Grid
 from lingoscope_app.gui.lanes.lane import Lane
 from lingoscope_app.gui.lanes.plot import Mouse
-from lingoscope_app.gui.theme import faded, mixed, theme
+from lingoscope_app.gui.theme import faded, mixed, theme, zoomed
 from lingoscope_app.gui.widgets.basics import icon_button
 from lingoscope_app.gui.widgets.choosers import Choice
 
@@ -185,4 +185,4 @@ class StatesLane(Lane):
 
 
 def _strip_top(height: float) -> float:
-    return min(_STRIP / height, 1 / 3)
+    return min(zoomed(_STRIP) / height, 1 / 3)

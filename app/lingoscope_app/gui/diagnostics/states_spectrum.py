@@ -2,7 +2,7 @@
 
 from lingoscope.arrays import Floats
 from lingoscope.methods.markov.states import HERTZ
-from lingoscope_app.gui.theme import faded, theme
+from lingoscope_app.gui.theme import faded, theme, zoomed
 from lingoscope_app.gui.widgets.plot import ThemedPlot
 
 _DECIBELS = 28
@@ -12,7 +12,6 @@ class SpectrumPlot(ThemedPlot):
     def __init__(self) -> None:
         super().__init__("The state's spectrum")
         self.setToolTip("The state's mean spectrum in training, over the mean of all states in grey")
-        self.setFixedHeight(112)
         self.spectra: tuple[Floats, Floats] | None = None
         self.getAxis("bottom").setTicks([[(1000 * kilo, f"{kilo} kHz") for kilo in (1, 2, 3)]])
         self.getAxis("left").setTicks([[(-20, "−20"), (0, "0 dB"), (20, "+20")]])
@@ -28,10 +27,11 @@ class SpectrumPlot(ThemedPlot):
 
     def _draw(self) -> None:
         self.clear()
+        self.setFixedHeight(zoomed(112))
         self.setBackground(theme().colors.window)
         if self.spectra:
             (own, mean), colors = self.spectra, theme().colors
             self.line(HERTZ, mean, colors.faint, width=1.2)
-            curve = self.line(HERTZ, own.clip(-_DECIBELS, _DECIBELS), colors.accent)
+            curve = self.line(HERTZ, own.clip(-_DECIBELS, _DECIBELS), colors.accent, width=zoomed(2))
             curve.setFillLevel(-_DECIBELS)
             curve.setFillBrush(faded(colors.accent, 0.14))

@@ -16,7 +16,7 @@ from lingoscope.wording import counted
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.items import CLEAR, Band, Block, Blocks, Grid
 from lingoscope_app.gui.lanes.lane import Lane
-from lingoscope_app.gui.theme import faded, theme
+from lingoscope_app.gui.theme import faded, theme, zoomed
 from lingoscope_app.gui.widgets.basics import label
 from lingoscope_app.gui.widgets.choosers import Choice
 
@@ -34,6 +34,7 @@ class VotesLane(Lane):
     def __init__(self, axis: TimeAxis) -> None:
         super().__init__(axis, "votes", "Votes", height=150)
         self._tallies: dict[int, RunningTally] = {}
+        self._others = False
         self._segment_seconds = PAPER_SEGMENT_SECONDS
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(1, WINDOWS[-1])
@@ -42,7 +43,6 @@ class VotesLane(Lane):
         self.slider.setAccessibleName("Votes in the window")
         self.slider.setFixedWidth(130)
         self._length = label()
-        self._length.setFixedWidth(118)
         self._length.setIndent(6)
         self.lead, self.channel = Choice("Lead that a winner needs", _LEADS), Choice("Channel of the votes")
         self.lead.setToolTip(
@@ -78,14 +78,16 @@ class VotesLane(Lane):
 
     def draw(self, grid: Grid) -> None:
         self.plot.box.setBackgroundColor(theme().colors.window)
-        strip, gap = min(_STRIP / grid.height, 0.25), _GAP / grid.height
+        strip, gap = min(zoomed(_STRIP) / grid.height, 0.25), _GAP / grid.height
         self.plot.set_ticks([(1 - strip / 2, "single"), (strip / 2, "winner"), (0.5, "tally")])
         if not (tally := self.tally):
             return
+        self.plot.languages = list(tally.named)
         colors = [theme().language_color(label) for label in (*tally.named, UNDETERMINED)]
         windows = tally.windows(grid.times, self.slider.value(), self.lead.currentData())
         self._draw_shares(grid, (1 - strip, 1), tally.singles(grid.times, grid.column_seconds), colors)
         self._draw_shares(grid, (strip + gap, 1 - strip - gap), windows, [faded(c, 0.75) for c in colors])
+        self._others = bool(windows.counts[:, -1].any())
         half = Block(grid.start, grid.end, 0.5, 0.5, faded(theme().colors.surface, 0.8), plain=True)
         self.plot.item(Blocks).set_blocks(grid, [half, *_winners(grid, strip, windows, tally.named)])
 
@@ -103,6 +105,12 @@ class VotesLane(Lane):
         leading = sorted(zip(window.counts[0].tolist(), names, strict=True), key=lambda pair: -pair[0])[:3]
         parts = [f"{name} {count}" for count, name in leading if count]
         return "  ·  ".join(parts + ["don't know"] * bool(parts and window.winners[0] == DONT_KNOW))
+
+    def legend(self) -> dict[str, QColor]:
+        return {"Votes for other languages": theme().language_color(UNDETERMINED)} if self._others else {}
+
+    def settings_text(self) -> str:
+        return f"Window of {self._length.text()}  ·  {super().settings_text()}"
 
     def _follow_slider(self) -> None:
         self._length.setText(f"{self.window_seconds:.3g} s, {counted(self.slider.value(), 'vote')}")

@@ -13,12 +13,12 @@ class WindowPanel(QWidget):
         self.chart = WindowChart()
         self._curve: WindowCurve | None = None
         self.seconds = 0.0
-        self.measured, self.projected = label(role="title"), label(role="title")
+        self.measured, self.projected = label(role="figure"), label(role="figure")
         self._at, self.need = label(role="heading", wrap=True), label(wrap=True)
         self._source = label(role="small", wrap=True)
         figures = row(
-            column(self.measured, label("measured", "small"), spacing=0),
-            column(self.projected, label("in theory", "small"), spacing=0),
+            column(self.measured, label("measured (solid)", "small"), spacing=0),
+            column(self.projected, label("in theory (dashed)", "small"), spacing=0),
         )
         self.setLayout(column(self._at, figures, self.chart, self.need, self._source, spacing=6, margins=4))
 
@@ -42,13 +42,14 @@ class WindowPanel(QWidget):
         self.need.setText(f"{found} In theory, {theory}.")
 
     def set_window(self, seconds: float) -> None:
-        point = self._curve.at(seconds) if self._curve else None
-        self._at.setText(f"Right answers from {seconds:.3g} s of speech")
-        self.measured.setText(_share(point.worst) if point else "–")
-        self.projected.setText(_share(point.projected) if point else "–")
         self.seconds = seconds
-        if self._curve:
-            self.chart.show_curve(self._curve, seconds)
+        if curve := self._curve:
+            point = curve.at(seconds) or curve.points[-1]
+            limit = ", the longest window measured" if point.seconds < seconds - 1e-6 else ""
+            self._at.setText(f"Right answers from {point.seconds:.3g} s of speech{limit}")
+            self.measured.setText(_share(point.worst))
+            self.projected.setText(_share(point.projected))
+            self.chart.show_curve(curve, point.seconds)
 
 
 def _share(fraction: float) -> str:

@@ -1,10 +1,16 @@
-"""Saving a recording's timeline."""
+"""Saving a recording's timeline and curves."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lingoscope.decision.result import Result
+from lingoscope.files import write_csv
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
+
+if TYPE_CHECKING:
+    from lingoscope.display.likelihoods import CurveSet
 
 
 def export_timeline(context: AppContext, result: Result, format: str) -> None:
@@ -34,4 +40,17 @@ def add_as_tier(context: AppContext, result: Result) -> None:
             ),
             cancellable=False,
             on_done=lambda tier: context.notify(f"{paths[1]} has the new tier “{tier}”."),
+        )
+
+
+def export_curves(context: AppContext, media: Path, by_model: Sequence[tuple[str, "CurveSet"]]) -> None:
+    from lingoscope.display.curve_table import curve_table
+
+    name = f"{media.stem} curves.csv"
+    if path := dialogs.choose_save_path(context.window, "Export the curves", name, "CSV table (*.csv)"):
+        context.jobs.start(
+            lambda _: write_csv(path, curve_table(by_model)),
+            title="Exporting the curves",
+            cancellable=False,
+            on_done=lambda _: context.notify(f"The curves are in {path}."),
         )

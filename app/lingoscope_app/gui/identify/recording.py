@@ -12,22 +12,26 @@ from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
 from lingoscope.display.sound import FileSound
 from lingoscope.methods.model import Model
+from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext, ClipRequest
 from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
+from lingoscope_app.gui.identify.comparison import Comparison
+from lingoscope_app.gui.identify.export import export_curves
+from lingoscope_app.gui.identify.presentation import Presentation
 from lingoscope_app.gui.identify.tracks import TrackCard
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.bands import BandsLane
-from lingoscope_app.gui.lanes.curves import CurvesLane, prominent
+from lingoscope_app.gui.lanes.model_lanes import ModelLanes
 from lingoscope_app.gui.lanes.stack import FileStack
-from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.model_selection import ChosenModel
 from lingoscope_app.gui.place import place_in, return_to
-from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.theme import zoomed
 from lingoscope_app.gui.widgets.basics import button, column, label, row
 from lingoscope_app.gui.widgets.installer import Installer
 from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
 
+_SIDE_WIDTH = 304
 _HEAD_START_MS = 700  # for the picture of a long file, before the model takes the cores
 _QUICK_FIRST_SECONDS = 240  # a longer recording gets a quick verdict while all of it is heard
 
@@ -54,14 +58,10 @@ class RecordingView(QWidget):
 
         self.stack = FileStack("identify", context.jobs, context.actions, context.player)
         axis = self.axis = self.stack.axis
-        self.timeline, self.bands, self.curves = (
-            TimelineLane(axis),
-            BandsLane(axis, context.jobs),
-            CurvesLane(axis),
-        )
-        self.stack.add_lane(self.timeline, after="waveform")
+        self.bands = BandsLane(axis, context.jobs)
         self.stack.add_lane(self.bands)
-        self.stack.add_lane(self.curves)
+        self.lanes = ModelLanes(self.stack)
+        self.timeline, self.curves = self.lanes.timeline, self.lanes.curves
         self.stack.opened.connect(self._show_request)
         self.stack.loaded.connect(self._begin)
         self.stack.failed.connect(self._report_failure)
@@ -82,21 +82,22 @@ class RecordingView(QWidget):
         )
         self._hint.setContentsMargins(4, 0, 4, 0)
         self.diagnostics = DiagnosticsHost(self.stack, context.player)
+        self.comparison = Comparison(self.stack, context.models)
+        self.comparison.switched.connect(self._name_model)
         cards = QWidget()
-        parts = (
-            self._install_card,
-            self.tracks,
-            self.verdict,
-            self._warning,
-            self.selection,
-            self._hint,
-            self.diagnostics,
-        )
-        cards.setLayout(column(*parts, None, spacing=10, margins=12))
-        side = Panel("right", scrolling(cards))
-        side.body.setContentsMargins(0, 0, 0, 0)
-        side.setFixedWidth(304)
-        self.setLayout(row(self.stack, side, spacing=0))
+        verdicts = (self._install_card, self.tracks, self.verdict, self._warning, self.selection, self._hint)
+        self._cards = column(*verdicts, self.comparison, self.diagnostics, None, spacing=10, margins=12)
+        cards.setLayout(self._cards)
+        self._side = Panel("right", scrolling(cards))
+        self._side.body.setContentsMargins(0, 0, 0, 0)
+        self._side.setFixedWidth(_SIDE_WIDTH)
+        self.setLayout(row(self.stack, self._side, spacing=0))
+        self.presentation = Presentation(self, context.actions)
+        self.presentation.switched.connect(self._present)
+        table = Action("curve_table", "File", "Curves as a table…", self._export_curves, section="export")
+        self._table_action = context.actions.add([table], self)[table.name]
+        self.exports = [self.stack.figure_action, self._table_action]
+        self.judged.connect(self._follow_findings)
 
     @property
     def path(self) -> Path | None:
@@ -190,7 +191,7 @@ class RecordingView(QWidget):
         self._glance()
         if chosen and chosen.needs_install:
             self.installer.offer(chosen.key)
-            self._set_placeholder("Install the model, on the right, to see the languages.")
+            self.lanes.set_placeholder("Install the model, on the right, to see the languages.")
         elif chosen and chosen.problem:
             self._stopped("No verdict", chosen.problem, "danger")
         elif request and chosen and self._drawn:
@@ -279,10 +280,8 @@ class RecordingView(QWidget):
         self._install_card.setVisible(installing)
         self.retry_button.hide()
         self._warning.say(None)
-        self.stack.waveform.set_speech(None)
-        self.timeline.set_segments(())
-        self.curves.set_curves({})
-        self._set_placeholder("")
+        self.lanes.show_findings(None)
+        self._name_model()
         self.diagnostics.prepare(self._chosen.method if self._chosen else "")
         self.judged.emit()
 
@@ -293,11 +292,7 @@ class RecordingView(QWidget):
     def _show(self, findings: Findings, *, final: bool) -> None:
         result = findings.analysis.result
         self.verdict.show_result(result if final else self._first_verdict or result, final=final)
-        theme().show_together([*result.shares, *prominent(findings.curves)])
-        self.stack.waveform.set_speech(findings.speech, result.segments)
-        self.timeline.set_segments(result.segments)
-        self.curves.set_curves(findings.curves)
-        self._set_placeholder("No speech" if final and not result.segments else "")
+        self.lanes.show_findings(findings, final=final)
 
     def _show_final(self, outcome: tuple[Model, Findings]) -> None:
         self._model, self.findings = outcome
@@ -312,7 +307,27 @@ class RecordingView(QWidget):
             self.diagnostics.prepare("")
         self.judged.emit()
 
-    def _set_placeholder(self, text: str) -> None:
-        for lane in (self.timeline, self.curves):
-            lane.placeholder = text
-            lane.redraw()
+    @property
+    def _model_name(self) -> str:
+        return self._context.models.name(self._chosen.key) if self._chosen else ""
+
+    def _name_model(self) -> None:
+        self.lanes.name_model(self._model_name if self.comparison.switch.isChecked() else "")
+
+    def _follow_findings(self) -> None:
+        self._table_action.setEnabled(self.findings is not None)
+        self.comparison.follow(self.path if self.findings else None, self.track)
+
+    def _export_curves(self) -> None:
+        models = [(self._model_name, self.findings), (self.comparison.model_name, self.comparison.findings)]
+        if self.path:
+            export_curves(self._context, self.path, [(name, each.curves) for name, each in models if each])
+
+    def _present(self, on: bool) -> None:
+        """A method's panel goes first, or large text would push it off the screen."""
+        self._side.setFixedWidth(zoomed(_SIDE_WIDTH))
+        self.stack.overview.setVisible(not on)
+        self._cards.removeWidget(self.diagnostics)
+        self._cards.insertWidget(0 if on else self._cards.indexOf(self.comparison) + 1, self.diagnostics)
+        if on:
+            self._context.notify("F5 ends the presentation.")

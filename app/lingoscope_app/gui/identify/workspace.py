@@ -99,6 +99,8 @@ class IdentifyWorkspace(Workspace):
             view.stack.opened.connect(self._describe)
             view.stack.opened.connect(lambda: self.files.show_open(view.path, remember=self._remember))
             view.stack.loaded.connect(self._describe)
+            view.presentation.switched.connect(self._place_sidebar)
+            self.export_button.menu().insertActions(self.export_button.menu().actions()[0], view.exports)
             self.pages.addWidget(view)
         return self._recording
 
@@ -263,7 +265,7 @@ class IdentifyWorkspace(Workspace):
         opened = self._recording if self._recording and self._recording.path else None
         self.pages.setCurrentWidget(self.archive if name == "archive" else opened or self.welcome)
         self.page_switch.set_value(name)
-        self.sidebar.setVisible(name != "archive" and self.commands["sidebar"].isChecked())
+        self._place_sidebar()
         self.commands["close"].setEnabled(opened is not None)
         for widget in (self.title, self.details, self.export_button):
             widget.setVisible(self.pages.currentWidget() is opened)
@@ -272,6 +274,10 @@ class IdentifyWorkspace(Workspace):
         if name == "archive":
             self.selection.restore()
             self._feed_archive()
+
+    def _place_sidebar(self) -> None:
+        crowded = self.page_switch.value == "archive" or (self._recording and self._recording.presentation.on)
+        self.sidebar.setVisible(not crowded and self.commands["sidebar"].isChecked())
 
     def _set_sidebar(self, shown: bool) -> None:
         self.context.settings.setValue("identify/sidebar", "shown" if shown else "hidden")

@@ -18,7 +18,7 @@ from lingoscope_app.gui.widgets.choosers import Choice, RememberedChoice
 _PADDING = 0.04
 _POINT_SPACING = 3
 _ALWAYS_NAMED, _MOST_READ_OUT, _MOST_LINES = 2, 3, 15
-_WORTH_A_NAME = 0.25
+_VISIBLE, _WORTH_A_NAME = 0.05, 0.25
 
 
 class CurvesLane(Lane):
@@ -29,7 +29,7 @@ class CurvesLane(Lane):
         self.plot.box.setYRange(-_PADDING, 1 + _PADDING, padding=0)
         self.plot.y_axis.setGrid(255)
         self.plot.y_axis.setStyle(tickAlpha=255)
-        self._all: CurveSet = {}
+        self.curves: CurveSet = {}
         self.named: list[str] = []
         self.mode = RememberedChoice("Kind of curve", {mode: mode.title() for mode in MODES})
         self.mode.setToolTip("Running: the speech around each moment. Accumulated: all speech up to it.")
@@ -45,13 +45,13 @@ class CurvesLane(Lane):
         chosen = (self.part.currentData(), self.mode.currentData())
         return [
             curves
-            for (channel, part, mode), curves in self._all.items()
+            for (channel, part, mode), curves in self.curves.items()
             if (part, mode) == chosen and self.channel.currentData() in (None, channel)
         ]
 
     def set_curves(self, curves: CurveSet) -> None:
         """Show what `curve_set` gave."""
-        self._all = curves
+        self.curves = curves
         channels: dict[object, str] = {channel: f"Channel {channel + 1}" for channel, _, _ in curves}
         _offer(self.channel, {None: "All channels", **channels} if len(channels) > 1 else channels)
         _offer(self.part, {part: "All parts" if part == WHOLE else f"Only {part}" for _, part, _ in curves})
@@ -68,12 +68,13 @@ class CurvesLane(Lane):
             for rank, (label, values) in enumerate(
                 zip(curves.labels, curves.at(times, smoothing), strict=True)
             )
-            if not np.isnan(values).all()
+            if np.fmax.reduce(values) > (-1 if rank < _ALWAYS_NAMED else _VISIBLE)
         ]
         lines = sorted(lines, key=lambda line: -np.nanmax(line[2]))[:_MOST_LINES]
         if not lines:
             return
         colors = [theme().language_color(label) for _, label, _ in lines]
+        self.plot.languages = [label for _, label, _ in lines]
         filled = np.fmax([np.interp(grid.times, times, values) for _, _, values in lines], 0)
         tints = [faded(color, 0.13) for color in colors]
         self.plot.item(Band).between(grid, (0, 1), 0.0, filled.max(axis=0), tints, filled.argmax(axis=0))
@@ -119,12 +120,12 @@ class CurvesLane(Lane):
 
 
 def prominent(curves: CurveSet) -> list[str]:
-    """The languages whose curves rise high enough to be named."""
+    """The languages whose curves may be drawn."""
     return [
         label
         for each in curves.values()
-        for label, values in zip(each.labels, each.values, strict=True)
-        if values.max(initial=0) > _WORTH_A_NAME
+        for rank, (label, values) in enumerate(zip(each.labels, each.values, strict=True))
+        if rank < _ALWAYS_NAMED or values.max(initial=0) > _VISIBLE
     ]
 
 

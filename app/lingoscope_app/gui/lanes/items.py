@@ -52,23 +52,35 @@ class Cells(pg.ImageItem):
     def __init__(self) -> None:
         super().__init__(axisOrder="row-major")
         self.smooth = False
+        self._rgba: Array = np.zeros((1, 4))
 
     def fill(self, grid: Grid, indices: Array, colors: Sequence[QColor], bottom: float, top: float) -> None:
         """Across the view: (rows, columns) indices of `colors`."""
-        self.place(grid, packed(np.array([color.getRgb() for color in colors])).take(indices), bottom, top)
+        self.place(grid, indices, np.array([color.getRgb() for color in colors]), bottom, top)
 
-    def place(self, grid: Grid, pixels: Array, bottom: float, top: float) -> None:
-        """Across the view: (rows, columns) of `packed` colours."""
-        self.setImage(pixels, autoLevels=False)
+    def place(self, grid: Grid, indices: Array, rgba: Array, bottom: float, top: float) -> None:
+        """The same with a table of colours (..., 4)."""
+        self._rgba = rgba.reshape(-1, 4).astype(np.uint32)
+        self.setImage(indices, autoLevels=False)
         self.setRect(grid.start, bottom, grid.end - grid.start, top - bottom)
 
     def render(self) -> None:
-        self.qimage = pg.functions.ndarray_to_qimage(self.image, QImage.Format.Format_ARGB32_Premultiplied)
+        self.qimage = self._pixels(premultiplied=True)  # which Qt draws fastest
         self._renderRequired = self._unrenderable = False
 
-    def paint(self, painter: QPainter, *more: Any) -> None:
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
-        super().paint(painter, *more)
+        if widget:
+            super().paint(painter, option, widget)
+        else:  # clear pixels keep their colour, or PDF viewers blend black into the edges
+            painter.drawImage(self.boundingRect(), self._pixels(premultiplied=False))
+
+    def _pixels(self, *, premultiplied: bool) -> Any:
+        alpha, formats = self._rgba[:, 3], QImage.Format
+        red, green, blue = self._rgba.T[:3] * alpha // 255 if premultiplied else self._rgba.T[:3]
+        pixels = (alpha << 24 | red << 16 | green << 8 | blue).take(self.image)
+        form = formats.Format_ARGB32_Premultiplied if premultiplied else formats.Format_ARGB32
+        return pg.functions.ndarray_to_qimage(pixels, form)
 
 
 class Band(Cells):
@@ -99,13 +111,12 @@ class Band(Cells):
         rgba = np.array([color.getRgb() for color in colors])[:, None].repeat(_COVERAGES + 1, axis=1)
         rgba[..., 3:] = rgba[..., 3:] * _COVERED
         indices = np.abs(below(high) - below(low)) + np.asarray(choice * (_COVERAGES + 1), np.int16)
-        self.place(grid, packed(rgba).take(indices), *area)
+        self.place(grid, indices, rgba, *area)
 
 
 class Curve(pg.PlotCurveItem):
     def __init__(self) -> None:
         super().__init__(antialias=True, connect="finite")
-        self.setSegmentedLineMode("on")  # Qt strokes separate lines many times faster than one wide path
 
     def through(self, times: Floats, values: Floats, color: QColor, width: float) -> None:
         """A line that is broken where `values` is NaN."""
@@ -113,8 +124,12 @@ class Curve(pg.PlotCurveItem):
         x, y = times * scale.m11() + scale.dx(), values * scale.m22() + scale.dy()
         level = np.diff(np.round(y, 1)) == 0
         needed = ~np.r_[False, level[1:] & level[:-1], False]
-        self.setData(x[needed], y[needed])
-        self.opts["pen"] = QPen(color, width)  # setPen would make it cosmetic: too thin on dense screens
+        self.setData(x[needed], y[needed], pen=QPen(color, width * theme().zoom))
+
+    def paint(self, painter: QPainter, option: Any, widget: Any = None) -> None:
+        # On screen, Qt strokes separate lines many times faster than one wide path.
+        self.opts["segmentedLineMode"] = "on" if widget else "off"
+        super().paint(painter, option, widget)
 
     def boundingRect(self) -> QRectF:
         box = self.getViewBox()
@@ -252,11 +267,3 @@ def _work_in_points(item: Any) -> QTransform:
     scale: QTransform = item.parentItem().transform()
     item.setTransform(scale.inverted()[0])
     return scale
-
-
-def packed(rgba: Array) -> Array:
-    """Colours (..., 4) as the premultiplied pixels that Qt draws fastest."""
-    alpha = rgba[..., 3].astype(np.uint32)
-    red, green, blue = (rgba[..., part].astype(np.uint32) * alpha // 255 for part in range(3))
-    pixels: Array = alpha << 24 | red << 16 | green << 8 | blue
-    return pixels

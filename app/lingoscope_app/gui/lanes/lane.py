@@ -1,21 +1,19 @@
 """One lane: a header with controls and a readout, over a plot in which dragging selects."""
 
-from functools import partial
-
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.items import Grid, Tag
 from lingoscope_app.gui.lanes.plot import GUTTER, RIGHT_MARGIN, Mouse, TimePlot
-from lingoscope_app.gui.theme import font, theme
+from lingoscope_app.gui.theme import font, theme, zoomed
 from lingoscope_app.gui.widgets.basics import ElidedLabel, column, icon_button, label, row
 from lingoscope_app.gui.widgets.items import RIGHT
 from lingoscope_app.gui.widgets.panels import Frame
 
 GRIP = 5  # points within which the mouse takes hold of an edge
-_HEADER = 24
+HEADER = 24
 
 
 class Lane(QWidget):
@@ -41,11 +39,12 @@ class Lane(QWidget):
         self.hide_button = icon_button("close", f"Hide {title}", self.hide_requested.emit)
         self.hide_button.setFixedSize(18, 18)
         self.hide_button.setIconSize(QSize(11, 11))
-        self._controls = row(label(title, "caption"), 6, spacing=2)
-        header = Frame("lane-header")
-        header.setFixedHeight(_HEADER)
+        self._heading = label(title, "caption")
+        self._added: list[QWidget] = []
+        self._controls = row(self._heading, 6, spacing=2)
+        header = self._header = Frame("lane-header")
         header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        across = row(self._controls, self.reading, self.hide_button, margins=(GUTTER, 2, RIGHT_MARGIN - 3, 0))
+        across = self._across = row(self._controls, self.reading, self.hide_button)
         across.setStretch(1, 1)
         header.setLayout(across)
         self.setLayout(column(header, self.plot, spacing=0))
@@ -54,17 +53,38 @@ class Lane(QWidget):
         self.plot.box.dragged.connect(self.drag)
         self.plot.hovered.connect(self._point)
         axis.pointer_changed.connect(self._read)
+        theme().changed.connect(self._fit_text)
+
+    @property
+    def heading(self) -> str:
+        return self._heading.text()
+
+    def set_heading(self, text: str) -> None:
+        self._heading.setText(text)
+
+    @property
+    def wanted_height(self) -> int:
+        return zoomed(self.plot_height + HEADER)
 
     def set_plot_height(self, height: int) -> None:
-        self.wanted_height = height + _HEADER
-        if self.fixed:
-            self.setFixedHeight(self.wanted_height)
+        self.plot_height = height
+        self._fit_text()
 
     def add_control(self, control: QWidget) -> None:
         self._controls.addWidget(control)
+        self._added.append(control)
         if isinstance(control, QComboBox):
-            control.currentTextChanged.connect(partial(_fit, control))
-            _fit(control, control.currentText())
+            control.currentTextChanged.connect(self._fit_text)
+            self._fit_text()
+
+    def settings_text(self) -> str:
+        """What the header's controls are set to, for a figure."""
+        shown = [control for control in self._added if control.isVisibleTo(self)]
+        return "  ·  ".join(each.currentText() for each in shown if isinstance(each, QComboBox))
+
+    def legend(self) -> dict[str, QColor]:
+        """What a figure's legend must explain besides languages."""
+        return {}
 
     def redraw(self) -> None:
         self.plot.redraw()
@@ -111,6 +131,15 @@ class Lane(QWidget):
         if mouse.last:
             axis.seek(axis.selection[0] if axis.selection else self._anchor)
 
+    def _fit_text(self) -> None:
+        self._header.setFixedHeight(zoomed(HEADER))
+        self._across.setContentsMargins(zoomed(GUTTER), 2, RIGHT_MARGIN - 3, 0)
+        if self.fixed:
+            self.setFixedHeight(self.wanted_height)
+        for choice in self._added:
+            if isinstance(choice, QComboBox):
+                choice.setFixedWidth(QFontMetrics(font(11)).horizontalAdvance(choice.currentText()) + 30)
+
     def _held_edge(self, mouse: Mouse) -> float | None:
         reach = GRIP * self.plot.point_seconds
         return next((end for end in self.axis.selection or () if abs(end - mouse.seconds) <= reach), None)
@@ -148,7 +177,3 @@ def row_area(row: int, rows: int) -> tuple[float, float]:
 
 def channel_ticks(channels: list[int]) -> list[tuple[float, str]]:
     return [(1 - (row + 0.5) / len(channels), f"Ch {channel + 1}") for row, channel in enumerate(channels)]
-
-
-def _fit(choice: QComboBox, text: str) -> None:
-    choice.setFixedWidth(QFontMetrics(font(11)).horizontalAdvance(text) + 30)

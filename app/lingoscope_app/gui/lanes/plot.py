@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.items import Grid
-from lingoscope_app.gui.theme import faded, font, theme
+from lingoscope_app.gui.lanes.items import Blocks, Grid
+from lingoscope_app.gui.theme import faded, font, theme, zoomed
 
 GUTTER, RIGHT_MARGIN = 52, 12
 Item = TypeVar("Item")
@@ -85,6 +85,8 @@ class TimePlot(pg.GraphicsView):
         super().__init__(background=None)
         self.axis, self._draw = axis, draw
         self.stale = True
+        self.languages: list[str] = []
+        """Those last drawn, for a legend. `draw` adds any that are not blocks."""
         self.box = _Box(enableMenu=False, enableMouse=False)
         self.box.setFlag(self.box.GraphicsItemFlag.ItemIsFocusable, False)
         self.box.setRange(yRange=(0, 1), padding=0)
@@ -95,7 +97,8 @@ class TimePlot(pg.GraphicsView):
         self.y_axis.setTicks([[]])
         self.selection = pg.LinearRegionItem(movable=False)
         self.cursor_line, self.pointer_line = pg.InfiniteLine(), pg.InfiniteLine()
-        for mark in (self.selection, self.pointer_line, self.cursor_line):
+        self.marks = [self.selection, self.pointer_line, self.cursor_line]
+        for mark in self.marks:
             mark.setZValue(1000)
             self.box.addItem(mark, ignoreBounds=True)
         self._spare: dict[type, list[Any]] = defaultdict(list)
@@ -125,7 +128,7 @@ class TimePlot(pg.GraphicsView):
 
     def grid(self, width: float, height: float, ratio: float) -> Grid:
         """For a plot of this size, gutter and margin included."""
-        return Grid(*self.time_range(), max(width - GUTTER - RIGHT_MARGIN, 1), max(height, 1), ratio)
+        return Grid(*self.time_range(), max(width - zoomed(GUTTER) - RIGHT_MARGIN, 1), max(height, 1), ratio)
 
     @property
     def point_seconds(self) -> float:
@@ -151,6 +154,10 @@ class TimePlot(pg.GraphicsView):
             self._ticks = list(ticks)
             self.y_axis.setTicks([self._ticks])
 
+    def drawn_languages(self) -> list[str]:
+        fills = [block.fill for item in self._shown if isinstance(item, Blocks) for block in item.blocks]
+        return [*self.languages, *(fill for fill in fills if isinstance(fill, str))]
+
     def redraw(self) -> None:
         self.stale = True
         if not self._soon.isActive():
@@ -160,17 +167,26 @@ class TimePlot(pg.GraphicsView):
         """Draw now. A `grid` of another size than the widget's is for a figure."""
         self.stale = False
         grid = grid or self.grid(self.width(), self.height(), self.devicePixelRatio())
-        self.y_axis.setGeometry(0, 0, GUTTER, grid.height)
-        self.box.setGeometry(GUTTER, 0, grid.width, grid.height)
+        self.y_axis.setGeometry(0, 0, zoomed(GUTTER), grid.height)
+        self.box.setGeometry(zoomed(GUTTER), 0, grid.width, grid.height)
         self.box.setXRange(grid.start, grid.end, padding=0)
         self.box.updateMatrix()
         before, self._shown = self._shown, []
         for item in reversed(before):
             self._spare[type(item)].append(item)
+        self.languages = []
         self._draw(grid)
         for item in set(before) - set(self._shown):
             item.hide()
         self.place_marks()
+
+    def print_to(self, painter: QPainter, top: float, grid: Grid) -> None:
+        """Draw into a figure, without the cursor, pointer and selection. Call `redraw` afterwards."""
+        self.refresh(grid)
+        for mark in self.marks:
+            mark.hide()
+        source = QRectF(0, 0, GUTTER + grid.width + RIGHT_MARGIN, grid.height)
+        self.scene().render(painter, source.translated(0, top), source)
 
     def place_marks(self) -> None:
         axis = self.axis
@@ -186,9 +202,9 @@ class TimePlot(pg.GraphicsView):
         colors = theme().colors
         self.setBackground(colors.surface)
         self.y_axis.setStyle(tickFont=font(10))
-        self.y_axis.setWidth(GUTTER)
+        self.y_axis.setWidth(zoomed(GUTTER))
         self.y_axis.setPen(faded(colors.grid, 0))
-        self.y_axis.setTickPen(colors.grid)
+        self.y_axis.setTickPen(QPen(colors.grid))
         self.y_axis.setTextPen(colors.muted)
         self.selection.setBrush(faded(colors.accent, 0.12))
         for line in self.selection.lines:

@@ -9,7 +9,7 @@ from lingoscope_app.gui.lanes.tiles import Columns, Compute, Tiles
 
 
 class SoundLane(Lane):
-    """`shown` holds the columns last drawn."""
+    """`shown` holds the columns last drawn. While a figure is made, its own are `pinned`."""
 
     def __init__(
         self,
@@ -26,6 +26,7 @@ class SoundLane(Lane):
         self.tiles.setParent(self)
         self.tiles.arrived.connect(self.redraw)
         self.shown: Columns | None = None
+        self.pinned: Columns | None = None
 
     def set_sound(self, sound: Sound | None) -> None:
         self.tiles.reset(sound)
@@ -33,7 +34,7 @@ class SoundLane(Lane):
         self.redraw()
 
     def draw(self, grid: Grid) -> None:
-        self.shown = self.tiles.columns(grid)
+        self.shown = self.pinned or self.tiles.columns(grid)
         if self.shown and self.tiles.sound:
             self.draw_columns(grid, self.shown, self.tiles.sound)
         else:

@@ -11,10 +11,10 @@ from lingoscope.display.columns import LEVELS, Spectrogram
 from lingoscope.display.sound import Sound
 from lingoscope_app.gui.jobs import JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.items import Cells, Grid, packed
+from lingoscope_app.gui.lanes.items import Cells, Grid
 from lingoscope_app.gui.lanes.sound_lane import SoundLane
 from lingoscope_app.gui.lanes.tiles import Columns
-from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.theme import theme, zoomed
 from lingoscope_app.gui.widgets.choosers import RememberedChoice
 
 # From quiet to loud, as (on light, on dark). Magma and viridis are Smith and van der Walt's (CC0).
@@ -38,7 +38,7 @@ def _color_table(stops: str, top: int, depth: int) -> Array:
     colors = np.array([QColor(f"#{stop}").getRgb() for stop in stops.split()])
     places = np.linspace(top - depth, top, len(colors))
     parts = [np.interp(LEVELS, places, colors[:, part]) for part in range(4)]
-    return packed(np.column_stack(parts))
+    return np.column_stack(parts).round()
 
 
 class SpectrogramLane(SoundLane):
@@ -73,8 +73,8 @@ class SpectrogramLane(SoundLane):
         image = self.plot.item(Cells)
         image.smooth = True
         covered = grid._replace(start=columns.start, end=columns.start + columns.step * levels.shape[1])
-        image.place(covered, table.take(levels), 0, 1)
-        step = next((step for step in _TICK_HERTZ if step / top * grid.height >= 24), _TICK_HERTZ[-1])
+        image.place(covered, levels, table, 0, 1)
+        step = next((step for step in _TICK_HERTZ if step / top * grid.height >= zoomed(24)), _TICK_HERTZ[-1])
         marks = np.arange(0, top + 1e-3, step)[::-1]
         self.plot.set_ticks([(hz / top, f"{hz / 1000:g}{' kHz' if hz == marks[0] else ''}") for hz in marks])
 

@@ -7,12 +7,15 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
+from lingoscope.display.figure_size import FigureSize
 from lingoscope.display.sound import FileSound, Sound
 from lingoscope_app.gui.actions import Action, ActionTable
 from lingoscope_app.gui.devices.playback import Player
 from lingoscope_app.gui.jobs import JobMonitor, JobRunner
 from lingoscope_app.gui.lanes.axis import TimeAxis
-from lingoscope_app.gui.lanes.lane import Lane
+from lingoscope_app.gui.lanes.figure import Figure
+from lingoscope_app.gui.lanes.figure_dialog import FigureDialog
+from lingoscope_app.gui.lanes.lane import HEADER, Lane
 from lingoscope_app.gui.lanes.sound_lane import SoundLane
 from lingoscope_app.gui.lanes.spectrogram import SpectrogramLane
 from lingoscope_app.gui.lanes.strips import Overview, Ruler
@@ -81,6 +84,14 @@ class LaneStack(Frame):
             self.waveform.set_speech(None)
         self.axis.reset(sound.seconds if sound else 0.0)
 
+    def figure(self, size: FigureSize) -> Figure:
+        """Of the lanes and the stretch that are in view."""
+        heights = {
+            lane: lane.plot_height if lane.fixed else max(self.height_of(lane) - HEADER, 20)
+            for lane in self.shown
+        }
+        return Figure(self.ruler, heights, size)
+
     def _offer(self, lane: Lane) -> None:
         """Let the user hide and show a new lane, in a stack that allows it."""
 
@@ -131,7 +142,10 @@ class FileStack(LaneStack):
             Action(name, "View", f"Make the lane {name}", partial(self._resize, way), keys, section="lanes")
             for name, way, keys in (("taller", 1, "Ctrl+Shift+Down"), ("shorter", -1, "Ctrl+Shift+Up"))
         ]
-        actions.add(rows, self)
+        figure = Action(
+            "figure", "File", "Figure of the lanes…", self._ask_for_figure, "Ctrl+Shift+F", section="export"
+        )
+        self.figure_action = actions.add([*rows, figure], self)[figure.name]
 
     def set_shown(self, lane: Lane, shown: bool) -> None:
         (self._hidden.discard if shown else self._hidden.add)(lane.key)
@@ -208,6 +222,10 @@ class FileStack(LaneStack):
         button.setMenu(menu)
         button.setPopupMode(button.ToolButtonPopupMode.InstantPopup)
         return button
+
+    def _ask_for_figure(self) -> None:
+        if isinstance(self.sound, FileSound):
+            FigureDialog(self, self.jobs, self.figure, Path(self.sound.file.path).stem).open()
 
     def _resize(self, direction: int) -> None:
         self._remember_heights()

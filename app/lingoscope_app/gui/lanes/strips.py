@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtGui import QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsPolygonItem, QGraphicsRectItem
 
 from lingoscope.display.columns import envelope
@@ -16,12 +16,12 @@ from lingoscope_app.gui.lanes.items import CLEAR, Grid, Tag
 from lingoscope_app.gui.lanes.plot import RIGHT_MARGIN, Mouse, TimePlot
 from lingoscope_app.gui.lanes.tiles import Tiles
 from lingoscope_app.gui.lanes.waveform import Coloring, draw_wave, merged
-from lingoscope_app.gui.theme import faded, font, theme
+from lingoscope_app.gui.theme import faded, font, theme, zoomed
 
 _STEPS = [digit * unit for unit in (0.001, 0.01, 0.1, 1) for digit in (1, 2, 5)]
 _STEPS += [10, 15, 30, 60, 120, 300, 600, 900, 1800]
 _LABEL_LETTERS = 7
-_HEIGHT = 26
+RULER_HEIGHT = 26
 _NARROWEST_FRAME = 6
 
 
@@ -59,6 +59,7 @@ class Ruler(TimePlot):
         self.clock.setZValue(self.box.zValue() - 1)
         self.addItem(self.clock)
         self.addItem(self._time)
+        self.marks.append(self._time)
         self.selection.setSpan(0, 0.12)
         self._arrow.setParentItem(self.cursor_line)
         self._arrow.setFlag(self._arrow.GraphicsItemFlag.ItemIgnoresTransformations)
@@ -71,12 +72,12 @@ class Ruler(TimePlot):
 
     def wear_theme(self) -> None:
         super().wear_theme()
-        colors, height = theme().colors, _HEIGHT
+        colors, height = theme().colors, zoomed(RULER_HEIGHT)
         self.setFixedHeight(height)
-        self.clock.setStyle(tickFont=font(11), tickAlpha=255, hideOverlappingLabels=80)
+        self.clock.setStyle(tickFont=font(11), tickAlpha=255, hideOverlappingLabels=200)
         self.clock.setHeight(height)
-        self.clock.setPen(colors.grid)
-        self.clock.setTickPen(colors.border)
+        self.clock.setPen(QPen(colors.grid))
+        self.clock.setTickPen(QPen(colors.border))
         self.clock.setTextPen(colors.muted)
         self.selection.setBrush(colors.accent)
         self._arrow.setBrush(colors.text)
@@ -114,7 +115,7 @@ class Overview(TimePlot):
             self.box.addItem(item, ignoreBounds=True)
         self.pointer_line.hide()
         self.selection.hide()
-        self.setFixedHeight(_HEIGHT)
+        self.setFixedHeight(RULER_HEIGHT)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         self.box.clicked.connect(lambda mouse: self._move(mouse._replace(first=True)))

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from lingoscope.arrays import Array
 from lingoscope.display.columns import envelope
 from lingoscope.display.sound import Sound
+from lingoscope.progress import Monitor
 from lingoscope_app.gui.jobs import JobMonitor, JobRunner
 from lingoscope_app.gui.lanes.items import Grid
 
@@ -67,9 +68,7 @@ class Tiles(QObject):
         """At least one column for each pixel of `grid`, if there is anything to show yet."""
         if (sound := self.sound) is None:
             return None
-        hop = 1 << max(int(grid.column_seconds * sound.rate).bit_length() - 1, 0)
-        first = max(math.floor(grid.start * sound.rate / hop) - 1, 0)
-        end = max(math.ceil(grid.end * sound.rate / hop) + 1, first + 1)
+        hop, first, end = _needed(sound, grid)
         numbers = range(first // _COLUMNS, (end - 1) // _COLUMNS + 1)
         self._ask(sound, hop, numbers)
         if not self._tiles:
@@ -83,6 +82,16 @@ class Tiles(QObject):
         for place in own:
             self._tiles[place] = self._tiles.pop(place)
         return Columns(values, first * hop / sound.rate, hop / sound.rate)
+
+    def computed(self, grid: Grid, monitor: Monitor) -> Columns | None:
+        """Like `columns`, but sharp, however long that takes. Any thread may ask."""
+        if (sound := self.sound) is None:
+            return None
+        (hop, first, end), parts = _needed(sound, grid), []
+        for at in range(first, end, _COLUMNS):
+            monitor.check()
+            parts.append(self._compute(sound, at, min(_COLUMNS, end - at), hop))
+        return Columns(np.concatenate(parts, axis=-1), first * hop / sound.rate, hop / sound.rate)
 
     def _copy(self, place: Place, values: Array, first: int, hop: int) -> None:
         its_hop, start = place[0], place[0] * place[1] * _COLUMNS
@@ -146,3 +155,10 @@ class Tiles(QObject):
     def _extent(self, sound: Sound) -> tuple[int, int]:
         """Only envelopes wait for the peaks, which take a pass over the whole file."""
         return sound.length, sound.peaks.samples if self._compute is envelope else sound.length
+
+
+def _needed(sound: Sound, grid: Grid) -> tuple[int, int, int]:
+    """The samples in a column, a power of two, and the first and end column."""
+    hop = 1 << max(int(grid.column_seconds * sound.rate).bit_length() - 1, 0)
+    first = max(math.floor(grid.start * sound.rate / hop) - 1, 0)
+    return hop, first, max(math.ceil(grid.end * sound.rate / hop) + 1, first + 1)

@@ -59,6 +59,10 @@ class Coloring:
                 shades = np.where((index >= 0) & (shades != _SILENT), places[languages[index]], shades)
         return shades, colors
 
+    def languages_between(self, start: float, end: float) -> list[str]:
+        seen = (numbers[(ends > start) & (starts < end)] for starts, ends, numbers in self._turns.values())
+        return [self._languages[number] for numbers in seen for number in np.unique(numbers)]
+
 
 def draw_wave(
     plot: TimePlot,
@@ -121,8 +125,12 @@ class WaveformLane(SoundLane):
             self.plot.item(Cells).fill(grid, shades[None], tints, *area)
             own = columns._replace(values=columns.values[:, channel]) if apart else merged(columns)
             draw_wave(self.plot, grid, area, own, sound.highest, (shades, colors))
+        self.plot.languages = self.coloring.languages_between(grid.start, grid.end)
         levels = [(0.5, "0"), (0.98, f"{sound.highest:.2g}"), (0.02, f"−{sound.highest:.2g}")]
         self.plot.set_ticks(channel_ticks(list(range(rows))) if rows > 1 else levels)
+
+    def legend(self) -> dict[str, QColor]:
+        return {} if self.coloring.speech is None else {"No speech": theme().colors.faint}
 
     def value_at(self, seconds: float) -> str:
         if not self.shown:

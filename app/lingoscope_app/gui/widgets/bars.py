@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from lingoscope.languages import display_name
 from lingoscope.wording import confidence_text
-from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.theme import font, mixed, theme, zoomed
 from lingoscope_app.gui.widgets.items import (
     RIGHT,
     draw_text,
@@ -27,6 +27,7 @@ class _Figures(QWidget):
         self.setAccessibleName(name)
         self.values: dict[str, float] = {}
         self._most = most
+        theme().changed.connect(self._fit)
 
     @property
     def rows(self) -> list[tuple[str, float]]:
@@ -37,15 +38,18 @@ class _Figures(QWidget):
         self.setAccessibleDescription(
             ", ".join(f"{display_name(k)} {confidence_text(v)}" for k, v in self.rows)
         )
-        self.setFixedHeight(self.top + self.row_height * len(self.rows))
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(zoomed(self.top + self.row_height * len(self.rows)))
         self.update()
 
     def paint_row(self, painter: QPainter, number: int, left: float, strong: bool) -> None:
         language, value = self.rows[number]
-        line = QRectF(left, self.top + number * self.row_height, self.width() - left, 18)
+        line = QRectF(left, zoomed(self.top + number * self.row_height), self.width() - left, zoomed(18))
         painter.setFont(font(13, 500 if strong else 400))
         ink = theme().colors.text if strong else theme().colors.muted
-        draw_text(painter, line.adjusted(0, 0, -_VALUE_WIDTH, 0), display_name(language), ink)
+        draw_text(painter, line.adjusted(0, 0, -zoomed(_VALUE_WIDTH), 0), display_name(language), ink)
         draw_text(painter, line, confidence_text(value), ink, RIGHT)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme().language_color(language))
@@ -60,7 +64,10 @@ class Ranking(_Figures):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number, (_, value) in enumerate(self.rows):
                 self.paint_row(painter, number, 0, number == 0 or value >= 0.1)
-                ink, track = painter.brush(), QRectF(0, number * self.row_height + 21, self.width(), 4)
+                ink, track = (
+                    painter.brush(),
+                    QRectF(0, zoomed(number * self.row_height + 21), self.width(), zoomed(4)),
+                )
                 painter.setBrush(mixed(colors.surface, colors.text, 0.08))
                 painter.drawRoundedRect(track, 2, 2)
                 track.setWidth(max(value * track.width(), 4))
@@ -75,8 +82,10 @@ class Shares(_Figures):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number in range(len(self.rows)):
-                self.paint_row(painter, number, 14, True)
-                painter.drawEllipse(QRectF(0, self.top + number * self.row_height + 5, 8, 8))
+                self.paint_row(painter, number, zoomed(14), True)
+                painter.drawEllipse(
+                    QRectF(0, zoomed(self.top + number * self.row_height + 5), zoomed(8), zoomed(8))
+                )
             outline, left = QPainterPath(), 0.0
             outline.addRoundedRect(QRectF(0, 0, self.width(), 10), 5, 5)
             for language, share in self.values.items():
