@@ -1,4 +1,4 @@
-"""Edits through the window on a recording with 5,000 segments, and how import and export scale."""
+"""Edits through the window among 5,000 intervals on each tier, and how import and export scale."""
 
 import statistics
 import tempfile
@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import Bench, Figure, median_seconds
 from benchmarks.stalls import opened_window, run_until
-from lingoscope.annotations.formats import FORMATS, READERS
+from lingoscope.annotations.formats import FORMATS, READABLE
 from lingoscope.project.editing import LabelEditor
 from lingoscope.project.exporting import export_labels
 from lingoscope.project.importing import import_labels
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
+from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, TIERS
 from lingoscope_app.gui.window import MainWindow
 from tests.plots import point
 
@@ -50,18 +51,17 @@ def run(bench: Bench) -> Iterator[Figure]:
 
 
 def _filled(folder: Path, recording: Path, count: int) -> Project:
-    """Every fifth segment is a suggestion, and every tenth has a note."""
+    """`count` intervals on each tier: overlapping turns, text, and languages, a fifth only suggested."""
     project = Project.create(folder)
     editor = LabelEditor(project, project.recordings.add(recording, copy=False).id)
-    step = editor.seconds / count
-    labels = [
-        Label(n * step, (n + 1) * step, ("en", "es", "fr")[n % 3], None, None, "a note" * (n % 10 == 1))
-        for n in range(count)
-    ]
+    step, speakers = editor.seconds / count, [project.speakers.add(name).id for name in "AB"]
+    labels = [Label(n * step, (n + 1) * step, ("en", "es", "fr")[n % 3]) for n in range(count)]
+    turns = [Label(n * step, (n + 1.25) * step, "", None, speakers[n % 2], SPEAKER) for n in range(count)]
+    texts = [label._replace(value="a few words", tier=TEXT) for label in labels]
     labels[::5] = [
         label._replace(suggested=True, confidence=n * 37 % 100 / 100) for n, label in enumerate(labels[::5])
     ]
-    editor.replace_all(labels, "Fill")
+    editor.replace_all([*labels, *turns, *texts], "Fill", TIERS)
     return project
 
 
@@ -78,13 +78,13 @@ def _edits(window: MainWindow, rounds: int) -> Iterator[Figure]:
 
     def timed(name: str, act) -> None:
         run_until(lambda: window.context.jobs.idle)
-        before = session.labels, session.chosen
+        before = session.editor.revision, session.chosen
         started, started_cpu = time.perf_counter(), time.thread_time()
         act()
         QApplication.processEvents()
         wall.setdefault(name, []).append(1000 * (time.perf_counter() - started))
         own.append(1000 * (time.thread_time() - started_cpu))
-        if (session.labels, session.chosen) == before:
+        if (session.editor.revision, session.chosen) == before:
             raise AssertionError(f"“{name}” did nothing.")
 
     for number in range(rounds):
@@ -106,6 +106,16 @@ def _edits(window: MainWindow, rounds: int) -> Iterator[Figure]:
         QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=held)
         QTest.mouseMove(viewport, let_go)
         timed("drag a boundary", partial(QTest.mouseRelease, viewport, Qt.MouseButton.LeftButton, pos=let_go))
+        axis.fit()
+        session.set_tier(SPEAKER)
+        axis.select(middle + 40.3 * step, middle + 42.6 * step)
+        timed("mark a speaker", partial(QTest.keySequence, viewport, QKeySequence("1")))
+        timed("change a turn's speaker", partial(QTest.keySequence, viewport, QKeySequence("2")))
+        session.select(session.editor.between(middle + 50 * step, middle + 51 * step, None, TEXT)[:1])
+        page.text_box.open()
+        QTest.keyClicks(page.text_box, " more")
+        timed("save text", partial(QTest.keySequence, page.text_box, QKeySequence("Esc")))
+        session.set_tier(LANGUAGE)
     axis.fit()
     timed(_BULK, window.context.actions["accept_all"].trigger)
     bulk, _ = wall.pop(_BULK)[0], own.pop()
@@ -128,7 +138,7 @@ def _scaling(folder: Path, recording: Path, count: int) -> Iterator[Figure]:
         out = median_seconds(lambda: export_labels(project, 1, path, format), 3)
         return out, median_seconds(lambda: import_labels(project, 1, path), 3)
 
-    for format in READERS:
+    for format in READABLE:
         pairs = zip(("export", "import"), seconds(count, format), seconds(10 * count, format), strict=True)
         for name, small, large in pairs:
             yield Figure(f"{format} {name} of {count:,} segments", small, "s")

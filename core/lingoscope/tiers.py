@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from lingoscope.segments import Segment
 from lingoscope.spans import Span, outside, union, within
@@ -38,10 +38,25 @@ def same_channel(first: int | None, second: int | None) -> bool:
     return first is None or second is None or first == second
 
 
+class Timed(Protocol):
+    """An interval, here or as a project stores it."""
+
+    @property
+    def start(self) -> float: ...
+    @property
+    def end(self) -> float: ...
+    @property
+    def channel(self) -> int | None: ...
+    def _replace(self, *, start: float, end: float) -> Self: ...
+
+
+AnyTimed = TypeVar("AnyTimed", bound=Timed)
+
+
 class Coverage:
     """The time that some intervals cover, as heard on any one channel."""
 
-    def __init__(self, intervals: Iterable[Interval]) -> None:
+    def __init__(self, intervals: Iterable[Timed]) -> None:
         self._intervals = list(intervals)
         self._spans: dict[int | None, list[Span]] = {}
 
@@ -51,11 +66,21 @@ class Coverage:
             self._spans[channel] = union((i.start, i.end) for i in heard)
         return self._spans[channel]
 
-    def inside(self, interval: Interval) -> list[Interval]:
+    def inside(self, interval: AnyTimed) -> list[AnyTimed]:
         return _pieces(interval, within(self.on(interval.channel), interval.start, interval.end))
 
-    def outside(self, interval: Interval) -> list[Interval]:
+    def outside(self, interval: AnyTimed) -> list[AnyTimed]:
         return _pieces(interval, outside(self.on(interval.channel), interval.start, interval.end))
+
+
+def overlap(intervals: Iterable[Interval | Segment]) -> bool:
+    """Whether any two on one channel do."""
+    reached: dict[int | None, float] = {}
+    for interval in sorted(intervals, key=lambda interval: interval.start):
+        if interval.start < reached.get(interval.channel, interval.start):
+            return True
+        reached[interval.channel] = interval.end
+    return False
 
 
 def turns_of(intervals: Iterable[Interval]) -> list[Interval]:
@@ -117,15 +142,31 @@ def to_segments(intervals: Sequence[Interval], usual_speaker: str | None = None)
     ]
 
 
+def by_speaker(intervals: Sequence[Interval]) -> list[Interval]:
+    """With each language cut into its speakers' parts, and each text given to whoever speaks most of it."""
+    turns = turns_of(intervals)
+    heard = {name: Coverage(t for t in turns if t.speaker == name) for name in {t.speaker for t in turns}}
+
+    def owned(text: Interval) -> Interval:
+        seconds = [(sum(p.end - p.start for p in own.inside(text)), name) for name, own in heard.items()]
+        most, name = max(seconds, default=(0, None))
+        return text._replace(speaker=name) if 2 * most > text.end - text.start else text
+
+    others = [i if i.speaker else owned(i) for i in intervals if i.tier != LANGUAGE]
+    return [*(piece for _, pieces in shared_out(intervals) for piece in pieces), *others]
+
+
 def from_segments(segments: Iterable[Segment]) -> list[Interval]:
-    """Their languages, speakers and notes, each on its tier."""
-    intervals = []
+    """Their languages, speakers and notes, each on its tier. If any overlap, each is its speaker's."""
+    segments, intervals = list(segments), []
+    apart = overlap(segments)
     for segment in segments:
         start, end, speaker = float(segment.start), float(segment.end), segment.speaker
+        owner = speaker if apart else None
         intervals += [
-            Interval(start, end, segment.language, segment.channel),
+            Interval(start, end, segment.language, segment.channel, LANGUAGE, owner),
             Interval.turn(start, end, speaker or "", segment.channel),
-            Interval(start, end, segment.note, segment.channel, TEXT),
+            Interval(start, end, segment.note, segment.channel, TEXT, owner),
         ]
     return [interval for interval in intervals if interval.value]
 
@@ -135,5 +176,5 @@ def in_order(interval: Interval) -> tuple[float, int, int, str]:
     return interval.start, channel, TIERS.index(interval.tier), interval.speaker or ""
 
 
-def _pieces(interval: Interval, spans: Iterable[Span]) -> list[Interval]:
+def _pieces(interval: AnyTimed, spans: Iterable[Span]) -> list[AnyTimed]:
     return [interval._replace(start=start, end=end) for start, end in spans]

@@ -33,7 +33,7 @@ def shoot(studio):
     rest = [project.recordings.add(studio.samples / f"{name}.flac").id for name in ("italian", "russian")]
     editor = LabelEditor(project, mixed.id)
     (english,), (spanish,) = editor.assign(0, 12.4, "en"), editor.assign(12.4, 28.5, "es")
-    editor.set_note([english.id], "Read")
+    editor.write(0, 12.4, "Read from a list of prompts")
     editor.set_speaker([english.id, spanish.id], first.id)
 
     window = studio.open("record")

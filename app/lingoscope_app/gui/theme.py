@@ -26,9 +26,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from shiboken6 import isValid
 
 from lingoscope.languages import UNDETERMINED
-from lingoscope_app.gui.language_colors import LanguageColors
+from lingoscope_app.gui.language_colors import PALETTE, LanguageColors
 from lingoscope_resources import RESOURCES
 
+_SPEAKER_SLOTS = (9, 14, 13, 12, 11, 6, 15, 8, 10, 7, 5, 3)
 MODES = ("system", "light", "dark")
 ICONS = RESOURCES / "icons"
 
@@ -141,6 +142,10 @@ class Theme(QObject):
 
     def language_color(self, label: str) -> QColor:
         return QColor(self.languages.color(label, self.dark))
+
+    def speaker_color(self, number: int) -> QColor:
+        """For a recording's speakers, from 0. The first have colours that few languages start with."""
+        return QColor(PALETTE[_SPEAKER_SLOTS[number % len(_SPEAKER_SLOTS)]][self.dark])
 
     def language_brush(self, label: str) -> QBrush:
         """For filling an area: the language's colour, which for an unknown language is hatched."""

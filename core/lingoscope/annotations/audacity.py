@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lingoscope.annotations.lines import numbered_lines, seconds
-from lingoscope.annotations.tiers import LANGUAGE, NOTE, SPEAKER, AnnotationError, Interval, Tier
+from lingoscope.annotations.tiers import Annotation, AnnotationError, Tier
+from lingoscope.tiers import LANGUAGE, SPEAKER
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_TITLED = re.compile(rf"((?:{LANGUAGE}|{SPEAKER}|{NOTE})(?: channel \d+)?): (.*)", re.DOTALL)
+_TITLED = re.compile(rf"((?:{LANGUAGE}|{SPEAKER}|note)(?:@.+?)?(?: channel \d+)?): (.*)", re.DOTALL)
 _ON_CHANNEL = re.compile(r"(.*) \((channel \d+)\)", re.DOTALL)
 _SEPARATORS = (r" *\t", ";", r"\s+", ",")
 
@@ -22,7 +23,7 @@ def render(tiers: Sequence[Tier]) -> str:
 
 
 def read(path: Path) -> list[Tier]:
-    tiers: dict[str, list[Interval]] = defaultdict(list)
+    tiers: dict[str, list[Annotation]] = defaultdict(list)
     heading = None
     for number, line in numbered_lines(path):
         if found := _row(line):
@@ -45,22 +46,24 @@ def _not_a_label(path: Path, number: int) -> AnnotationError:
     return AnnotationError(f"{path} line {number} is not a label: start and end in seconds, then the text.")
 
 
-def _row(line: str) -> Interval | None:
+def _row(line: str) -> Annotation | None:
     for separator in _SEPARATORS[: 1 if line.count("\t") > 1 else None]:
         first, last, text = [*re.split(separator, line.lstrip(), maxsplit=2), "", ""][:3]
         start, end = seconds(first), seconds(last)
         if start is not None and end is not None:
             if separator in ";," or first.startswith('"'):  # a spreadsheet saved it
                 text = re.sub(r'^"(.*)"$', lambda m: m[1].replace('""', '"'), text.rstrip(";,"))
-            return Interval(start, end, text.strip("\t"))
+            return Annotation(start, end, text.strip("\t"))
     return None
 
 
 def _written(tier: Tier, text: str) -> str:
+    # One track holds overlapping turns, and a name must not end the title early.
+    title = (tier.given_to(None) if tier.family == SPEAKER else tier).title.replace(": ", ":\xa0")
     escaped = text.translate(str.maketrans(_ESCAPES))
     plain = text if tier.channel is None else f"{text} (channel {tier.channel + 1})"
-    needs_title = any(character in text for character in "\n\r\t") or _meant(plain) != (tier.title, text)
-    return f"{tier.title}: {escaped}" if needs_title else plain
+    needs_title = any(character in text for character in "\n\r\t") or _meant(plain) != (title, text)
+    return f"{title}: {escaped}" if needs_title else plain
 
 
 def _meant(written: str) -> tuple[str, str]:

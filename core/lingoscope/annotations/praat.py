@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import textgrid
 
-from lingoscope.annotations.tiers import AnnotationError, Interval, Tier
+from lingoscope.annotations.tiers import Annotation, AnnotationError, Tier
 from lingoscope.files import read_text
 
 _QUOTED = r'"[^"]*"'
@@ -22,7 +22,7 @@ _TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|!.*|([-+\d]\S*)|[^\s"=]+')
 _SHORTEST_GRID = 0.001  # Praat refuses a grid that ends where it starts
 
 
-class _Grid(NamedTuple):
+class Grid(NamedTuple):
     start: float
     end: float
     tiers: list[Tier]
@@ -34,19 +34,14 @@ class _Sink(io.StringIO):
 
 
 def render(tiers: Sequence[Tier], duration: float) -> str:
-    ends = [tier.intervals[-1].end for tier in tiers if tier.intervals]
-    return _render(tiers, 0.0, max(float(duration), _SHORTEST_GRID, *ends))
-
-
-def read(path: Path) -> list[Tier]:
-    """Points are not stretches, so a point tier comes back empty."""
-    return _parse(path, _text(path)).tiers
+    times = [time for tier in tiers for found in tier.points or tier.intervals for time in found[:2]]
+    return _render(tiers, min([0.0, *times]), max(float(duration), _SHORTEST_GRID, *times))
 
 
 def extended(path: Path, tiers: Sequence[Tier]) -> str:
     """The file's text with more tiers after its own, which stay as they are to the last digit."""
-    text = _text(path)
-    grid = _parse(path, text)
+    text = text_of(path)
+    grid = parse(path, text)
     count = _TIER_COUNT.search(text)
     if not count:
         raise _damaged(path)
@@ -72,26 +67,33 @@ def extended(path: Path, tiers: Sequence[Tier]) -> str:
 def _render(tiers: Sequence[Tier], start: float, end: float) -> str:
     grid = textgrid.TextGrid(minTime=start, maxTime=end)
     for tier in tiers:
-        written = textgrid.IntervalTier(tier.title.replace('"', '""'), start, end)
-        inside = ((max(first, start), min(last, end), text) for first, last, text in tier.intervals)
-        written.intervals = [textgrid.Interval(*found) for found in inside if found[0] < found[1]]
+        # A TextGrid has no participants, so the name must tell whose tier it is.
+        named = tier if "@" in tier.name else tier.given_to(tier.speaker)
+        title = named.title.replace('"', '""')
+        if tier.points is None:
+            written = textgrid.IntervalTier(title, start, end)
+            inside = ((max(first, start), min(last, end), text) for first, last, text in tier.intervals)
+            written.intervals = [textgrid.Interval(*found) for found in inside if found[0] < found[1]]
+        else:
+            written = textgrid.PointTier(title, start, end)
+            written.points = [textgrid.Point(time, text) for time, _, text in tier.points]
         grid.append(written)
     sink = _Sink()
     grid.write(sink)
     return sink.getvalue()
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     """With line ends as Praat reads them, inside labels too."""
     return io.StringIO(read_text(path), newline=None).read().lstrip("\ufeff \t\n")
 
 
-def _parse(path: Path, text: str) -> _Grid:
+def parse(path: Path, text: str) -> Grid:
     tokens = (found for found in _TOKEN.finditer(text) if found.lastindex)
     try:
         if not _string(tokens).startswith("ooTextFile") or _string(tokens) != "TextGrid":
             raise AnnotationError(f"{path} is not a TextGrid.")
-        grid = _Grid(_number(tokens), _number(tokens), [])
+        grid = Grid(_number(tokens), _number(tokens), [])
         for _ in range(0 if "<absent>" in text[:200] else int(_number(tokens))):
             grid.tiers.append(_tier(tokens))
         if next(tokens, None) or grid.end <= grid.start:
@@ -109,8 +111,10 @@ def _tier(tokens: Iterator[re.Match[str]]) -> Tier:
         end = _number(tokens) if kind == "IntervalTier" else start
         if end < start:
             raise ValueError(end)
-        intervals.append(Interval(start, end, _string(tokens)))
-    return Tier.titled(title, intervals if kind == "IntervalTier" else ())
+        intervals.append(Annotation(start, end, _string(tokens)))
+    if kind == "IntervalTier":
+        return Tier.titled(title, intervals)
+    return Tier.titled(title, ())._replace(points=intervals)
 
 
 def _string(tokens: Iterator[re.Match[str]]) -> str:

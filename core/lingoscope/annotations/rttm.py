@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from lingoscope.annotations.lines import numbered_lines, seconds
-from lingoscope.annotations.tiers import LANGUAGE, SPEAKER, AnnotationError, Interval, Tier, in_milliseconds
+from lingoscope.annotations.tiers import Annotation, AnnotationError, Tier, in_milliseconds
+from lingoscope.tiers import LANGUAGE, SPEAKER
 
 _NOTHING = "<NA>"
 
@@ -16,11 +17,11 @@ def render(tiers: Sequence[Tier], recording: str) -> str:
     """Every line names a channel, so a label for all channels is on each of those that the file names."""
     channels = sorted({0, *(tier.channel or 0 for tier in tiers)})
     rows = [
-        (start, end, tier.name, channel, text)
+        (start, end, tier.family, channel, text)
         for tier in tiers
-        if tier.name in (LANGUAGE, SPEAKER)
+        if tier.family in (LANGUAGE, SPEAKER)
         for channel in (channels if tier.channel is None else [tier.channel])
-        for start, end, text in in_milliseconds(tier)
+        for start, end, text in in_milliseconds(tier.intervals)
     ]
     return "".join(
         f"{kind.upper()} {_field(recording)} {channel + 1} {start / 1000:.3f} {(end - start) / 1000:.3f} "
@@ -31,7 +32,7 @@ def render(tiers: Sequence[Tier], recording: str) -> str:
 
 def read(path: Path) -> list[Tier]:
     """Where a file covers several recordings, the names of its tiers start with theirs."""
-    rows: dict[tuple[str, str, int], list[Interval]] = defaultdict(list)
+    rows: dict[tuple[str, str, int], list[Annotation]] = defaultdict(list)
     others = False
     for number, line in numbered_lines(path):
         kind, *fields = line.split() or [""]
@@ -47,7 +48,7 @@ def read(path: Path) -> list[Tier]:
         channel = int(fields[1]) if re.fullmatch(r"\d\d?", fields[1]) else 1
         text = "" if fields[6] == _NOTHING else unquote(fields[6])
         rows[unquote(fields[0]), kind.lower(), channel].append(
-            Interval(start, round(start + length, 9), text)
+            Annotation(start, round(start + length, 9), text)
         )
     if others and not rows:
         raise AnnotationError(f"{path} has no LANGUAGE or SPEAKER lines with spaces between their fields.")
@@ -56,7 +57,9 @@ def read(path: Path) -> list[Tier]:
         channels[recording].add(channel)
     tiers = []
     for (recording, kind, channel), intervals in rows.items():
-        tier = Tier.titled(f"{recording}: {kind}" if len(channels) > 1 else kind, intervals)
+        tier = Tier.titled(kind, intervals)._replace(
+            name=f"{recording}: {kind}" if len(channels) > 1 else kind
+        )
         first = min(1, *channels[recording])  # some tools count from 0
         tiers.append(tier if channels[recording] == {first} else tier._replace(channel=channel - first))
     return tiers

@@ -1,4 +1,4 @@
-"""Tiers of timed text, which all label files come down to, and how they map to segments."""
+"""The tiers of a label file, as it names them, and which of them hold languages, speakers and text."""
 
 import heapq
 import re
@@ -9,39 +9,70 @@ from typing import NamedTuple
 
 from lingoscope.errors import LingoscopeError
 from lingoscope.languages import base_language, canonical, known_languages, tidy
-from lingoscope.segments import Segment
+from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, TierKind
 
-LANGUAGE, SPEAKER, NOTE = KINDS = ("language", "speaker", "note")
+# What files call each kind. The first name is the one that is written.
+NAMES: dict[TierKind, tuple[str, ...]] = {
+    LANGUAGE: ("language", "languages", "lang"),
+    SPEAKER: ("speaker", "speakers"),
+    TEXT: ("note", "notes", "text", "transcript", "transcription", "utterance", "utterances", "tx"),
+}
+SUPERSEDED = " (original)"
+"""Ends the name of a tier that is kept only because others depend on it."""
+
 _CHANNEL = re.compile(r"(.*) channel ([1-9]\d?)", re.DOTALL)
+_BY_PARTICIPANT = "@"
 
 
 class AnnotationError(LingoscopeError):
     """A label file cannot be read or written."""
 
 
-class Interval(NamedTuple):
+class Annotation(NamedTuple):
     start: float
     end: float
     text: str
 
 
 class Tier(NamedTuple):
-    """`channel` counts from 0. In files it is part of the name, and counts from 1 as in Praat."""
+    """`channel` counts from 0. In files it is part of the name, and counts from 1 as in Praat.
+
+    `speaker` is the participant whose tier it is. Only Praat's point tiers have `points`.
+    """
 
     name: str
-    intervals: Sequence[Interval]
+    intervals: Sequence[Annotation]
     channel: int | None = None
+    speaker: str | None = None
+    points: Sequence[Annotation] | None = None
 
     @classmethod
-    def titled(cls, title: str, intervals: Iterable[Interval]) -> "Tier":
-        """A tier as a file has it. Intervals without text are only gaps."""
+    def titled(cls, title: str, intervals: Iterable[Annotation], speaker: str | None = None) -> "Tier":
+        """A tier as a file has it. Intervals without text are only gaps, and `lang@A` is A's."""
         filled = sorted(interval for interval in intervals if interval.text.strip())
         match = _CHANNEL.fullmatch(title)
-        return cls(match[1], filled, int(match[2]) - 1) if match else cls(title, filled)
+        name, channel = (match[1], int(match[2]) - 1) if match else (title, None)
+        return cls(name, filled, channel, speaker or name.partition("@")[2].strip() or None)
 
     @property
     def title(self) -> str:
         return self.name if self.channel is None else f"{self.name} channel {self.channel + 1}"
+
+    @property
+    def family(self) -> str:
+        """The name without the participant's: `lang` for `lang@A` and for A's `A_lang`."""
+        if self.speaker is None or self.name.endswith(SUPERSEDED):
+            return self.name
+        if "@" in self.name:
+            return self.name.partition("@")[0].strip() or _BY_PARTICIPANT
+        own = rf"(^|[\W_]+){re.escape(self.speaker)}($|[\W_]+)"
+        return re.sub(own, " ", self.name, count=1).strip() or _BY_PARTICIPANT
+
+    def given_to(self, speaker: str | None) -> "Tier":
+        """Another participant's tier of the same family, or with None the one for everybody."""
+        family = self.family.removeprefix(_BY_PARTICIPANT)
+        name = family or NAMES[TEXT][0] if speaker is None else f"{family}@{speaker}"
+        return self._replace(name=name, speaker=speaker)
 
     def counted_from(self, origin: float) -> "Tier":
         """With times that count from `origin`, and without what comes before it."""
@@ -50,71 +81,65 @@ class Tier(NamedTuple):
 
 
 class TierChoice(NamedTuple):
-    """The names of the tiers that hold each kind of text."""
+    """For languages, speakers and text: the name of a tier or of a family of them, or several names."""
 
-    language: str | None = None
-    speaker: str | None = None
-    note: str | None = None
+    language: str | tuple[str, ...] | None = None
+    speaker: str | tuple[str, ...] | None = None
+    note: str | tuple[str, ...] | None = None
 
-
-def to_tiers(segments: Iterable[Segment]) -> list[Tier]:
-    """A language tier for each channel that has segments, and tiers for speakers and notes if any."""
-    ordered = sorted(segments, key=lambda segment: segment.start)
-    channels = sorted({segment.channel for segment in ordered}, key=lambda c: -1 if c is None else c)
-    tiers = []
-    for kind in KINDS:
-        for channel in channels or [None]:
-            intervals = [
-                Interval(float(segment.start), float(segment.end), text)
-                for segment in ordered
-                if segment.channel == channel and (text := getattr(segment, kind))
-            ]
-            if intervals or kind == LANGUAGE:
-                tiers.append(Tier(kind, flattened(intervals), channel))
-    return tiers
+    def names(self) -> dict[TierKind, tuple[str, ...]]:
+        """For the kinds that have any."""
+        chosen = zip(NAMES, self, strict=True)
+        return {kind: (name,) if isinstance(name, str) else name for kind, name in chosen if name}
 
 
-def to_segments(tiers: Sequence[Tier], choice: TierChoice) -> list[Segment]:
-    """A segment for each stretch in which language, speaker and note all stay the same."""
-    layers: dict[int | None, list[list[Interval]]] = defaultdict(lambda: [[], [], []])
-    for index, name in enumerate(choice):
-        for tier in (tier for tier in tiers if tier.name == name):
-            layers[tier.channel][index] += tier.intervals
-    shared = [interval for intervals in layers.get(None, ()) for interval in intervals]
-    apart = [i for channel, layer in layers.items() if channel is not None for kind in layer for i in kind]
-    if _covered(shared) + _covered(apart) > _covered(shared + apart) + 1e-6:
-        # Where one tier tells channels apart and another does not, the other holds for each of them.
-        everywhere = layers.pop(None)
-        for number in {0, 1, *layers}:
-            layers[number] = [own + common for own, common in zip(layers[number], everywhere, strict=True)]
-    segments = []
-    for channel, layer in layers.items():
-        waiting = [flattened(intervals)[::-1] for intervals in layer]
-        edges = sorted({time for intervals in waiting for interval in intervals for time in interval[:2]})
-        for start, end in pairwise(edges):
-            language, speaker, note = (_text_at(intervals, start) for intervals in waiting)
-            if language or speaker or note:
-                segments.append(Segment(start, end, language, channel, None, speaker or None, note))
-    return sorted(segments, key=lambda segment: (segment.start, segment.channel or 0))
+def families(tiers: Iterable[Tier]) -> dict[str, list[Tier]]:
+    """The tiers that have any intervals."""
+    found = defaultdict(list)
+    for tier in tiers:
+        if tier.intervals:
+            found[tier.family].append(tier)
+    return dict(found)
 
 
-def _covered(intervals: Iterable[Interval]) -> float:
-    return sum(end - start for start, end, _ in flattened(intervals))
+def likely_choice(tiers: Sequence[Tier], recording: str = "") -> TierChoice:
+    """The tiers that their names point to or, for languages, those that are mostly language names."""
+    found = {name: own for name, own in families(tiers).items() if not name.endswith(SUPERSEDED)}
+    names = {tidy(name): name for name in reversed(found)}
+
+    def named(kind: TierKind) -> str | None:
+        spellings = (f"{tidy(recording)}: {kind}", *NAMES[kind])
+        return next((names[spelling] for spelling in spellings if spelling in names), None)
+
+    plausible = [
+        name
+        for name, own in found.items()
+        if name != named(SPEAKER) and names_languages([i for tier in own for i in tier.intervals])
+    ]
+    language: str | tuple[str, ...] | None = named(LANGUAGE)
+    speakers = [tier.speaker for name in plausible for tier in found[name]]
+    if language is None and len(plausible) == 1:
+        language = plausible[0]
+    elif language is None and all(speakers) and len(set(speakers)) == len(speakers):
+        language = tuple(plausible) or None
+    by_participant = _BY_PARTICIPANT if _BY_PARTICIPANT in found.keys() - plausible else None
+    text = tuple(filter(None, [by_participant, named(TEXT)]))
+    return TierChoice(language, named(SPEAKER), text if len(text) > 1 else by_participant or named(TEXT))
 
 
-def _text_at(latest_first: list[Interval], time: float) -> str:
-    while latest_first and latest_first[-1].end <= time:
-        latest_first.pop()
-    return latest_first[-1].text if latest_first and latest_first[-1].start <= time else ""
+def names_languages(intervals: Sequence[Annotation]) -> bool:
+    """Whether most of the texts are languages' names or codes, and not, say, words."""
+    known, sample = known_languages(), intervals[:500]
+    return sum(base_language(canonical(interval.text)) in known for interval in sample) > 0.6 * len(sample)
 
 
-def flattened(intervals: Iterable[Interval]) -> list[Interval]:
+def flattened(intervals: Iterable[Annotation]) -> list[Annotation]:
     """Intervals in order and without overlap. The one that starts later wins, so nested ones survive."""
     waiting = sorted((i for i in intervals if i.end > i.start), key=lambda i: (i.start, -i.end))
     if all(earlier.end <= later.start for earlier, later in pairwise(waiting)):
         return waiting
     edges = sorted({time for interval in waiting for time in interval[:2]})
-    flat: list[Interval] = []
+    flat: list[Annotation] = []
     begun: list[int] = []
     following, previous = 0, None
     for start, end in pairwise(edges):
@@ -126,31 +151,12 @@ def flattened(intervals: Iterable[Interval]) -> list[Interval]:
         if begun and begun[0] == previous:
             flat[-1] = flat[-1]._replace(end=end)
         elif begun:
-            flat.append(Interval(start, end, waiting[-begun[0]].text))
+            flat.append(Annotation(start, end, waiting[-begun[0]].text))
         previous = begun[0] if begun else None
     return flat
 
 
-def likely_choice(tiers: Sequence[Tier], recording: str = "") -> TierChoice:
-    """The tiers that their names point to or, for languages, the one tier that is mostly language names."""
-    names = {tidy(tier.name): tier.name for tier in reversed(tiers)}
-
-    def named(kind: str) -> str | None:
-        spellings = (f"{tidy(recording)}: {kind}", kind, f"{kind}s")
-        return next((names[spelling] for spelling in spellings if spelling in names), None)
-
-    plausible = {tier.name for tier in tiers if names_languages(tier.intervals)}
-    language = named(LANGUAGE) or (plausible.pop() if len(plausible) == 1 else None)
-    return TierChoice(language, named(SPEAKER), named(NOTE))
-
-
-def names_languages(intervals: Sequence[Interval]) -> bool:
-    """Whether most of the texts are languages' names or codes, and not, say, words."""
-    known, sample = known_languages(), intervals[:500]
-    return sum(base_language(canonical(interval.text)) in known for interval in sample) > 0.6 * len(sample)
-
-
-def in_milliseconds(tier: Tier) -> list[tuple[int, int, str]]:
+def in_milliseconds(intervals: Iterable[Annotation]) -> list[tuple[int, int, str]]:
     """For formats that hold nothing finer. What is shorter than that is left out."""
-    rounded = ((round(1000 * start), round(1000 * end), text) for start, end, text in tier.intervals)
+    rounded = ((round(1000 * start), round(1000 * end), text) for start, end, text in intervals)
     return [(start, end, text) for start, end, text in rounded if end > start]

@@ -15,6 +15,7 @@ class Contents(NamedTuple):
     channels: int
     bytes: int
     sha256: str
+    modified: int
 
 
 def read_contents(path: Path, monitor: Monitor) -> Contents:
@@ -25,8 +26,8 @@ def read_contents(path: Path, monitor: Monitor) -> Contents:
     if not seconds or not audio.codec.startswith("pcm_"):  # other headers often give a wrong length
         seconds = audio.measured_seconds(monitor.part(0, 0.8))
     try:
-        size = path.stat().st_size
-        return Contents(seconds, audio.rate, audio.channels, size, sha256_of(path, monitor.part(0.8, 1)))
+        status, digest = path.stat(), sha256_of(path, monitor.part(0.8, 1))
+        return Contents(seconds, audio.rate, audio.channels, status.st_size, digest, status.st_mtime_ns)
     except OSError as error:
         raise AudioError(f"{path} cannot be read: {cause(error)}.") from error
 

@@ -11,63 +11,13 @@ from typing import Any
 from urllib.parse import quote
 
 from lingoscope.errors import LingoscopeError
+from lingoscope.files import write_file
+from lingoscope.project.migration import migrate_from_1
+from lingoscope.project.schema import APPLICATION_ID, FORMAT_VERSION, SCHEMA, SOUND_ROWS
 
 FILE_NAME = "project.sqlite"
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Lngo")
+BACKUP_NAME = "project.format-1.sqlite"
 _PATIENCE_SECONDS = 15
-_NOW = "(strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))"
-
-_SCHEMA = f"""
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE speakers (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, gender TEXT,
-    native_languages TEXT NOT NULL DEFAULT '[]',
-    consent TEXT NOT NULL DEFAULT 'unknown' CHECK (consent IN ('unknown', 'given', 'withheld')),
-    deleted INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE recordings (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, path TEXT NOT NULL,
-    seconds REAL NOT NULL DEFAULT 0, rate INTEGER NOT NULL DEFAULT 0, channels INTEGER NOT NULL DEFAULT 1,
-    speaker_id INTEGER REFERENCES speakers, owned INTEGER NOT NULL, created TEXT NOT NULL DEFAULT {_NOW},
-    bytes INTEGER, sha256 TEXT, unfinished INTEGER NOT NULL DEFAULT 0,
-    revision INTEGER NOT NULL DEFAULT 0, deleted INTEGER NOT NULL DEFAULT 0);
-CREATE INDEX recordings_by_content ON recordings (sha256);
-CREATE INDEX recordings_by_path ON recordings (path COLLATE NOCASE);
-CREATE TABLE labels (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    recording_id INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
-    start REAL NOT NULL, end REAL NOT NULL, language TEXT NOT NULL, channel INTEGER,
-    speaker_id INTEGER REFERENCES speakers, note TEXT NOT NULL DEFAULT '',
-    suggested INTEGER NOT NULL DEFAULT 0, confidence REAL, CHECK (0 <= start AND start < end));
-CREATE INDEX labels_by_time ON labels (recording_id, start);
-CREATE TABLE edits (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    recording_id INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
-    step INTEGER NOT NULL, title TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0,
-    removed TEXT NOT NULL, added TEXT NOT NULL);
-CREATE INDEX edits_by_recording ON edits (recording_id, undone);
-CREATE INDEX edits_by_step ON edits (step);
-CREATE TABLE models (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, path TEXT NOT NULL,
-    created TEXT NOT NULL DEFAULT {_NOW}, deleted INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE results (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL,
-    created TEXT NOT NULL DEFAULT {_NOW}, deleted INTEGER NOT NULL DEFAULT 0, content TEXT NOT NULL);
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION}
-"""
-
-# SQLite's own check does not look inside cells.
-_DATED = "created = strftime('%Y-%m-%dT%H:%M:%SZ', created, '+0 days') AND typeof(name) = 'text'"
-_SOUND_ROWS = {
-    "settings": "json_valid(value)",
-    "speakers": "json_valid(native_languages) AND typeof(name) = 'text'",
-    "recordings": f"{_DATED} AND typeof(path) = 'text' AND typeof(seconds) = 'real'",
-    "labels": "typeof(start) = 'real' AND typeof(end) = 'real' AND typeof(language) = 'text'",
-    "edits": "typeof(removed) = 'text' AND typeof(added) = 'text'",
-    "models": f"{_DATED} AND typeof(path) = 'text'",
-    "results": _DATED,
-}
 
 _PROBLEMS = {
     "SQLITE_BUSY": "is being kept busy by another program: try again",
@@ -84,6 +34,10 @@ class ProjectError(LingoscopeError):
     """A project cannot be opened or changed as asked."""
 
 
+class _ReadOnlyError(ProjectError):
+    pass
+
+
 def sqlite_uri(path: PurePath) -> str:
     """SQLite refuses a host in a URI, so a network share is `file:////server/share`, unlike `as_uri`."""
     written = path.as_posix()
@@ -98,15 +52,17 @@ class Database:
         self.folder = folder
         self._uri = sqlite_uri(folder / FILE_NAME)
         self._thread = threading.local()
+        self._image: bytes | None = None
 
     def create(self) -> None:
         """Make the tables, unless another process has just done so."""
         with self._transaction("BEGIN IMMEDIATE", "rwc") as connection:
             if not self.rows("SELECT 1 FROM sqlite_master"):
-                for statement in _SCHEMA.split(";"):
+                for statement in SCHEMA:
                     connection.execute(statement)
 
-    def check(self) -> None:
+    def open(self) -> None:
+        """Check the file, and bring an older format up to date."""
         with self.reading():
             version = self.value("PRAGMA user_version")
             if self.value("PRAGMA application_id") != APPLICATION_ID or version < 1:
@@ -118,9 +74,40 @@ class Database:
                 )
             if self.value("PRAGMA quick_check(1)") != "ok":
                 raise self._damaged()
-            for table, sound in _SOUND_ROWS.items():
-                if self.rows(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1 LIMIT 1"):
-                    raise self._damaged()
+            if version == FORMAT_VERSION:
+                return self._check_rows()
+        try:
+            with self.writing() as connection:
+                if self.value("PRAGMA user_version") == 1:  # another process may have come first
+                    backup = connection.serialize()
+                    self._migrate(connection)
+                    write_file(self.folder / BACKUP_NAME, backup)
+        except _ReadOnlyError:
+            self._migrate_in_memory()
+        return None
+
+    def _migrate(self, connection: sqlite3.Connection) -> None:
+        try:
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            migrate_from_1(connection, self.folder)
+        except (TypeError, ValueError, KeyError) as error:
+            raise self._damaged() from error
+        self._check_rows()
+
+    def _migrate_in_memory(self) -> None:
+        """A project that cannot be written still opens, plays and exports."""
+        with self.reading() as connection:
+            self._image = connection.serialize()
+        with self.reading() as connection:
+            connection.execute("PRAGMA query_only = OFF")
+            self._migrate(connection)
+            connection.commit()
+            self._image = connection.serialize()
+
+    def _check_rows(self) -> None:
+        for table, sound in SOUND_ROWS.items():
+            if self.rows(f"SELECT 1 FROM {table} WHERE ({sound}) IS NOT 1 LIMIT 1"):
+                raise self._damaged()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
@@ -157,11 +144,13 @@ class Database:
             yield current
             return
         try:
-            connection = sqlite3.connect(
-                f"{self._uri}?mode={mode}", _PATIENCE_SECONDS, uri=True, isolation_level=None
-            )
+            uri = ":memory:" if self._image else f"{self._uri}?mode={mode}"
+            connection = sqlite3.connect(uri, _PATIENCE_SECONDS, uri=True, isolation_level=None)
             with closing(connection):  # closing without a commit rolls back
                 self._thread.connection = connection
+                if self._image:
+                    connection.deserialize(self._image)
+                    connection.execute("PRAGMA query_only = ON")
                 connection.execute("PRAGMA foreign_keys = ON")
                 connection.execute("PRAGMA trusted_schema = OFF")
                 connection.execute(begin)
@@ -169,6 +158,8 @@ class Database:
                 connection.commit()
         except sqlite3.DatabaseError as error:
             kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if kind == "SQLITE_READONLY":
+                raise _ReadOnlyError(*self._error(_PROBLEMS[kind]).args) from error
             raise (self._error(_PROBLEMS[kind]) if kind in _PROBLEMS else self._damaged()) from error
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
             raise self._damaged() from error

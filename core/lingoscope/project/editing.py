@@ -1,95 +1,131 @@
-"""Editing one recording's labels. Every edit is saved at once and can be undone, after a restart too."""
+"""Editing one recording's tiers. Every edit is saved at once and can be undone, after a restart too."""
 
 import math
-from bisect import bisect_left, insort
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 
 from lingoscope.errors import UsageError
-from lingoscope.project import intervals
-from lingoscope.project.intervals import SHORTEST_SECONDS, in_order
+from lingoscope.languages import UNDETERMINED
+from lingoscope.project import geometry
+from lingoscope.project.geometry import SHORTEST_SECONDS, SHORTEST_SUGGESTION, erased, filling, in_order
 from lingoscope.project.labels import Change
-from lingoscope.project.names import checked_note, language_code
+from lingoscope.project.names import checked_text, language_code
 from lingoscope.project.project import Project
+from lingoscope.project.recording_tiers import RecordingTiers
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment
+from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, Coverage, Interval, TierKind
 
-_FEW = 100  # new labels that are quicker to insert than to sort in
+_SAME_VOICE = 0.8  # of a voice's time within labelled turns
 
 
-class LabelEditor:
-    """`labels` is in order of time, and no two that share a channel overlap. Use it from one thread.
+class LabelEditor(RecordingTiers):
+    """An edit of one tier never changes another, and no two labels of one row and channel overlap.
 
     Labels are named by id, and edits return the labels that they made or altered. Each edit starts from
     what is stored, so editors in other windows and processes are never overwritten.
     """
 
-    def __init__(self, project: Project, recording_id: int) -> None:
-        self.project = project
-        self.recording = project.recordings.get(recording_id)
-        self.labels: list[Label] = []
-        self._revision = -1
-        self.refresh()
+    def assign(
+        self,
+        start: float,
+        end: float,
+        language: str,
+        channel: int | None = None,
+        speaker_id: int | None = None,
+    ) -> list[Label]:
+        """Put a stretch in a language, for one speaker or for everybody."""
+        return self.paint(Label(start, end, language_code(language), channel, speaker_id))
 
-    def refresh(self) -> bool:
-        """Catch up with changes made elsewhere. Returns whether there were any."""
-        with self.project.snapshot():
-            revision = self.project.labels.revision(self.recording.id)
-            if revision == self._revision:
-                return False
-            self.recording = self.project.recordings.get(self.recording.id)
-            self.labels = self.project.labels.of(self.recording.id)
-        self._revision = revision
-        return True
+    def add_turn(self, start: float, end: float, speaker_id: int, channel: int | None = None) -> list[Label]:
+        """Others' turns stay, since people speak at once. Suggested turns give way."""
+        return self.paint(Label(start, end, "", channel, speaker_id, SPEAKER))
 
-    @property
-    def seconds(self) -> float:
-        """A take that is still being recorded has no end."""
-        return self.recording.seconds or math.inf
+    def write(
+        self, start: float, end: float, text: str, channel: int | None = None, speaker_id: int | None = None
+    ) -> list[Label]:
+        """It takes as much of the stretch as `room_for_text` finds."""
+        with self._editing():
+            new = self.room_for_text(Label(start, end, checked_text(text), channel, speaker_id, TEXT))
+            return self._save("Write", Change([], [new] if new.value else []))
 
-    def find(self, ids: Collection[int]) -> list[Label]:
-        wanted = set(ids)
-        return [label for label in self.labels if label.id in wanted]
+    def room_for_text(self, new: Label) -> Label:
+        """Text is never cut, so new text takes the longest part of its stretch that has none yet."""
+        if not (free := filling(self.beside(new, new.start, new.end), [self._inside(new)], self.seconds)):
+            raise UsageError("That stretch has text already: click the text to change it.")
+        return max(free, key=lambda part: part.end - part.start)
 
-    def between(self, start: float, end: float, channel: int | None = None) -> list[Label]:
-        """The labels that overlap a stretch."""
-        earlier = self.labels[: bisect_left(self.labels, end, key=lambda label: label.start)]
-        return [label for label in earlier if label.end > start and label.shares_channel(channel)]
+    def paint(self, new: Label) -> list[Label]:
+        """Lay a language or a turn over what its stretch has."""
+        with self._editing():
+            new, channels = self._inside(new), self.recording.channels
+            under = self.between(new.start, new.end, new.channel, new.tier)
+            if new.tier == LANGUAGE and new.row is None:
+                saved = self._save("Label", geometry.painted(under, new, channels))
+            else:
+                under = [old for old in under if old.row == new.row or old.suggested]
+                left = erased(under, new.start, new.end, new.channel, channels)
+                saved = self._save(
+                    "Label" if new.tier == LANGUAGE else "Mark speaker", Change(under, [*left, new])
+                )
+        return [s for s in saved if new.start <= s.start < new.end and s.shares_channel(new.channel)]
 
-    def suggestions(self) -> list[Label]:
-        """The least certain first."""
-        return sorted((s for s in self.labels if s.suggested), key=intervals.by_doubt)
-
-    def room(self, label: Label) -> tuple[float, float]:
-        """From the end of the label before this one to the start of the next."""
-        others = [other for other in self.labels if other.shares_channel(label.channel)]
-        return (
-            max((other.end for other in others if other.start < label.start), default=0.0),
-            min((other.start for other in others if other.start > label.start), default=self.seconds),
-        )
-
-    def assign(self, start: float, end: float, language: str, channel: int | None = None) -> list[Label]:
-        """Put a stretch in a language. Speakers and notes that were marked within it stay."""
-        saved = self._paint("Label", Label(start, end, language_code(language), channel))
-        return [s for s in saved if max(start, 0) <= s.start < end and s.shares_channel(channel)]
-
-    def unlabel(self, start: float, end: float, channel: int | None = None) -> None:
-        """Take the language off a stretch. Speakers and notes stay."""
-        self._paint("Clear", Label(start, end, "", channel))
+    def unlabel(
+        self,
+        start: float,
+        end: float,
+        channel: int | None = None,
+        tier: TierKind = LANGUAGE,
+        speaker_id: int | None = None,
+    ) -> None:
+        """Clear a stretch of one tier, for one speaker or for everybody. Text goes only whole."""
+        with self._editing():
+            start, end = self._inside(Label(start, end, "", channel))[:2]
+            under = [s for s in self.between(start, end, channel, tier) if speaker_id in (None, s.speaker_id)]
+            under = [s for s in under if tier != TEXT or start <= s.start < s.end <= end]
+            self._save("Clear", Change(under, erased(under, start, end, channel, self.recording.channels)))
 
     def set_language(self, ids: Collection[int], language: str) -> list[Label]:
         """Correcting a suggestion also accepts it."""
-        return self._alter("Label", ids, language=language_code(language), suggested=False, confidence=None)
+        with self._editing():
+            old, code = [s for s in self.find(ids) if s.tier == LANGUAGE], language_code(language)
+            return self._save("Label", Change(old, [label.accepted(value=code) for label in old]))
+
+    def set_text(self, label_id: int, text: str) -> list[Label]:
+        """Without any, the label goes."""
+        with self._editing():
+            old, text = [s for s in self.find([label_id]) if s.tier == TEXT], checked_text(text)
+            return self._save("Edit text", Change(old, [s._replace(value=text) for s in old if text]))
 
     def set_speaker(self, ids: Collection[int], speaker_id: int | None) -> list[Label]:
-        return self._alter("Set speaker", ids, speaker_id=speaker_id)
+        """Give these turns, or the time of these languages or texts, to one speaker or to nobody.
 
-    def set_note(self, ids: Collection[int], note: str) -> list[Label]:
-        return self._alter("Edit note", ids, note=checked_note(note))
+        Naming a turn of a suggested voice that has no name yet names and accepts all its turns.
+        """
+        with self._editing():
+            chosen, turns = self.find(ids), self.tiers[SPEAKER]
+            voices = {s.row for s in chosen if s.tier == SPEAKER and s.speaker_id is None and speaker_id}
+            chosen = list({*chosen, *(turn for turn in turns if turn.row in voices)})
+            others = Coverage(label for label in chosen if label.tier != SPEAKER)
+            old = [s for s in chosen if s.tier == SPEAKER]
+            under = [turn for turn in turns if others.inside(turn)] if len(old) < len(chosen) else []
+            left = [part._replace(id=0) for turn in set(under) - set(old) for part in others.outside(turn)]
+            new = [
+                s.accepted(value="", tier=SPEAKER, speaker_id=speaker_id, id=s.id * (s.tier == SPEAKER))
+                for s in sorted(chosen, key=in_order)
+                if speaker_id
+            ]
+            gone = {*old, *under}
+            new = filling([*left, *(turn for turn in turns if turn not in gone)], new, self.seconds)
+            saved = self._save("Name voice" if voices else "Set speaker", Change(list(gone), [*left, *new]))
+        return [turn for turn in saved if turn.speaker_id == speaker_id]
 
     def accept(self, ids: Collection[int]) -> list[Label]:
-        return self._alter("Accept", ids, suggested=False, confidence=None)
+        """Suggestions that name no language or no speaker cannot be accepted, and stay."""
+        with self._editing():
+            old = [label for label in self.find(ids) if label.suggested and not label.undetermined]
+            new = [label.accepted(value=label.language) for label in old]
+            return self._save("Accept", Change(old, new))
 
     def delete(self, ids: Collection[int]) -> None:
         with self._editing():
@@ -99,146 +135,115 @@ class LabelEditor:
         """Give a label new ends, as far as its neighbours leave room."""
         with self._editing():
             old = self.find([label_id])
-            new = [intervals.fitted(label, start, end, *self.room(label)) for label in old]
+            new = [geometry.fitted(label, start, end, *self.room(label)) for label in old]
             return self._save("Move", Change(old, new))
 
     def move_boundary(self, left_id: int, right_id: int, time: float) -> list[Label]:
-        """Move the boundary that two labels share."""
+        """Move the boundary that two labels share, such as a change of language or of speaker."""
         with self._editing():
             pair = self.find([left_id, right_id])
-            if len(pair) != 2 or pair[0].end != pair[1].start or pair[0].channel != pair[1].channel:
+            if len(pair) != 2 or not pair[0].meets(pair[1]):
                 raise UsageError("Those segments do not share a boundary.")
             left, right = pair
-            time = min(max(time, left.start + SHORTEST_SECONDS), right.end - SHORTEST_SECONDS)
-            if not left.start < time < right.end:
+            earliest, latest = self.boundary_room(left, right)
+            if earliest > latest:
                 return []
+            time = min(max(time, earliest), latest)
             return self._save("Move", Change(pair, [left._replace(end=time), right._replace(start=time)]))
+
+    def boundary_room(self, left: Label, right: Label) -> tuple[float, float]:
+        earliest, latest = left.start + SHORTEST_SECONDS, right.end - SHORTEST_SECONDS
+        if left.row == right.row:
+            return earliest, latest
+        return max(earliest, self.room(right)[0]), min(latest, self.room(left)[1])
 
     def split(self, label_id: int, time: float) -> list[Label]:
         with self._editing():
             old = self.find([label_id])
             if not old or not old[0].start + SHORTEST_SECONDS <= time <= old[0].end - SHORTEST_SECONDS:
                 raise UsageError("Put the cursor inside the segment to split it.")
-            halves = [old[0]._replace(end=time), old[0]._replace(start=time, id=0)]
-            return self._save("Split", Change(old, halves))
+            return self._save("Split", Change(old, geometry.halves(old[0], time)))
 
     def merge(self, ids: Collection[int]) -> list[Label]:
-        """Join labels, and all between them. One label alone is joined to the next."""
+        """Join labels, and all between them. One label alone is joined to the next in its row."""
         with self._editing():
             chosen = self.find(ids)
             if len(chosen) == 1:
-                chosen += self.between(chosen[0].end, math.inf, chosen[0].channel)[:1]
+                chosen += self.beside(chosen[0], chosen[0].end)[:1]
             if len(chosen) < 2:
                 raise UsageError("Select a segment that has another after it, or several segments, to merge.")
-            spanned = self.between(chosen[0].start, max(label.end for label in chosen), chosen[0].channel)
+            spanned = self.beside(chosen[0], chosen[0].start, max(label.end for label in chosen))
             parts = sorted({*chosen, *spanned}, key=in_order)
-            return self._save("Merge", Change(parts, [intervals.merged(parts, self.recording.speaker_id)]))
+            whole = geometry.merged(parts)
+            checked_text(whole.value)
+            return self._save("Merge", Change(parts, [whole]))
 
     def snap(self, ids: Collection[int], pauses: Sequence[float]) -> list[Label]:
-        """Move the ends of labels to the nearest of the sorted times in `pauses`, where one is close."""
+        """Move the ends of one tier's labels to the nearest of the sorted `pauses`, where one is close."""
         with self._editing():
-            return self._save(
-                "Snap to pauses", intervals.snapped(self.labels, set(ids), pauses, self.seconds)
-            )
+            labels = next((self.tiers[label.tier] for label in self.find(ids)), [])
+            return self._save("Snap to pauses", geometry.snapped(labels, set(ids), pauses, self.seconds))
 
     def suggest(self, segments: Iterable[Segment]) -> list[Label]:
-        """Offer a model's timeline wherever there is no label yet, in place of earlier suggestions."""
+        """Offer a model's timeline wherever there is no language yet, in place of earlier suggestions."""
         offered = [
-            Label(s.start, s.end, s.language, s.channel, None, "", True, s.confidence) for s in segments
+            Label(s.start, s.end, s.language, s.channel, suggested=True, confidence=s.confidence)
+            for s in segments
         ]
+        # Nothing is known of such speech, so it is reviewed first.
+        offered = [s._replace(confidence=None) if s.value == UNDETERMINED else s for s in offered]
+        return self._offer(LANGUAGE, offered)
+
+    def suggest_turns(self, turns: Iterable[Interval]) -> list[Label]:
+        """Offer turns wherever nobody is marked. A voice that is marked elsewhere gets that speaker."""
+        offered = [Label(*turn[:4], tier=SPEAKER, suggested=True) for turn in turns]
         with self._editing():
-            settled = [s for s in self.labels if s.language and not s.suggested]
-            undecided = [s for s in self.labels if s.suggested or not s.language]
-            new = intervals.filling(settled, offered, self.seconds, shortest=intervals.SHORTEST_SUGGESTION)
-            marks = [label for label in undecided if intervals.is_marked(label)]
-            self._save("Suggest" if offered else "Reject", Change(undecided, intervals.carrying(new, marks)))
-        return self.suggestions()
+            named = {voice: self._speaker_of(voice, offered) for voice in {turn.value for turn in offered}}
+            return self._offer(SPEAKER, [turn._replace(speaker_id=named[turn.value]) for turn in offered])
 
-    def replace_all(self, labels: Iterable[Label], title: str) -> list[Label]:
-        """Where the new labels overlap each other, the earlier in the list wins."""
+    def replace_all(
+        self, labels: Iterable[Label], title: str, tiers: Collection[TierKind] = (LANGUAGE,)
+    ) -> None:
+        """Where the new labels of a row overlap each other, the earlier in the list wins."""
         with self._editing():
-            return self._save(title, Change(list(self.labels), intervals.filling([], labels, self.seconds)))
+            old = [label for tier in tiers for label in self.tiers[tier]]
+            self._save(title, Change(old, filling([], labels, self.seconds)))
 
-    def undo(self) -> Change:
-        """Returns what changed in this recording: nothing, if the history is at its start."""
-        return self._travel(redo=False)
-
-    def redo(self) -> Change:
-        return self._travel(redo=True)
-
-    def _paint(self, title: str, new: Label) -> list[Label]:
+    def _offer(self, tier: TierKind, offered: Sequence[Label]) -> list[Label]:
         with self._editing():
-            new = new._replace(start=max(new.start, 0.0), end=min(new.end, self.seconds))
-            if not SHORTEST_SECONDS <= new.end - new.start < math.inf:
-                raise UsageError("Select a stretch of the recording first.")
-            channels = range(self.recording.channels)
-            if new.channel is not None and new.channel not in channels:
-                raise UsageError(f"{self.recording.name} has no channel {new.channel}.")
-            under = self.between(new.start, new.end, new.channel)
-            # A label for all channels that one channel cuts into becomes a label for each.
-            apart = [
-                piece
-                for old in under
-                for piece in (
-                    [old._replace(channel=channel, id=0) for channel in channels]
-                    if old.channel is None and new.channel is not None
-                    else [old]
-                )
+            settled = Coverage(label for label in self.tiers[tier] if not label.suggested)
+            free = [
+                part
+                for label in offered
+                for part in settled.outside(label)
+                if part == label or part.end - part.start >= SHORTEST_SUGGESTION
             ]
-            added = [
-                *(label for label in apart if not label.shares_channel(new.channel)),
-                *intervals.painted([s for s in apart if s.shares_channel(new.channel)], new).added,
-            ]
-            return self._save(
-                title, Change(under, [s for s in added if s.language or intervals.is_marked(s)])
-            )
+            new = filling([], free, self.seconds, SHORTEST_SUGGESTION)
+            self._save("Suggest" if offered else "Reject", Change(self.suggestions(tier), new))
+        return self.suggestions(tier)
 
-    def _travel(self, *, redo: bool) -> Change:
-        with self._editing():
-            return self._follow(self.project.labels.travel(self.recording.id, redo=redo))
+    def _speaker_of(self, voice: str, offered: Sequence[Label]) -> int | None:
+        heard, seconds = Coverage(turn for turn in offered if turn.value == voice), Counter[int | None]()
+        for turn in (turn for turn in self.tiers[SPEAKER] if not turn.suggested):
+            seconds[turn.speaker_id] += round(1000 * sum(p.end - p.start for p in heard.inside(turn)))
+        speaker_id, most = next(iter(seconds.most_common(1)), (None, 0))
+        return speaker_id if most >= max(1000, _SAME_VOICE * seconds.total()) else None
 
-    def _alter(self, title: str, ids: Collection[int], **fields: Any) -> list[Label]:
-        with self._editing():
-            old = self.find(ids)
-            return self._save(title, Change(old, [label._replace(**fields) for label in old]))
-
-    @contextmanager
-    def _editing(self) -> Iterator[None]:
-        labels, revision = self.labels, self._revision
-        try:
-            with self.project.transaction():
-                self.refresh()
-                labels, revision = self.labels, self._revision
-                yield
-        except BaseException:
-            self.labels, self._revision = labels, revision  # what was not saved must not be shown
-            raise
-
-    def _save(self, title: str, change: Change) -> list[Label]:
-        saved = self._follow(self.project.labels.save(title, {self.recording.id: change}))
-        return sorted(saved.added or change.added, key=in_order)
-
-    def _follow(self, changes: dict[int, Change]) -> Change:
-        if (change := changes.get(self.recording.id)) is None:
-            return Change()
-        gone = {label.id for label in change.removed}
-        labels = [label for label in self.labels if label.id not in gone]
-        if len(change.added) > _FEW:
-            labels = sorted([*labels, *change.added], key=in_order)
-        else:
-            for label in change.added:
-                insort(labels, label, key=in_order)
-        self.labels = labels
-        self._revision += 1
-        return change
+    def _inside(self, new: Label) -> Label:
+        new = new._replace(start=max(new.start, 0.0), end=min(new.end, self.seconds))
+        if not SHORTEST_SECONDS <= new.end - new.start < math.inf:
+            raise UsageError("Select a stretch of the recording first.")
+        if new.channel is not None and new.channel not in range(self.recording.channels):
+            raise UsageError(f"{self.recording.name} has no channel {new.channel}.")
+        return new
 
 
 def label_whole(project: Project, recording_ids: Iterable[int], language: str) -> None:
-    """Put whole recordings in a language, as one step to undo. Marked speakers and notes stay."""
+    """Put whole recordings in a language, as one step to undo."""
     code = language_code(language)
     with project.transaction():
-        recordings = map(project.recordings.get, recording_ids)
         changes = {
-            r.id: intervals.painted(project.labels.of(r.id), Label(0.0, r.seconds, code)) for r in recordings
+            r.id: geometry.painted(project.labels.of(r.id), Label(0.0, r.seconds, code), r.channels)
+            for r in map(project.recordings.get, recording_ids)
         }
         project.labels.save("Label whole recording", changes)

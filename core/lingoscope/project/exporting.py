@@ -6,26 +6,22 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from lingoscope.annotations.formats import FORMATS, add_language_tier, render_segments, write_segments
+from lingoscope.annotations.formats import FORMATS, add_language_tier
 from lingoscope.errors import AudioError, UsageError
-from lingoscope.files import (
-    PathName,
-    cause,
-    check_unused,
-    safe_name,
-    unused_path,
-    write_csv,
-)
+from lingoscope.files import PathName, cause, check_unused, safe_name, unused_path, write_csv, write_file
 from lingoscope.progress import Monitor
+from lingoscope.project.clips import clip_intervals
+from lingoscope.project.consent import Shareable, label_count, shareable
 from lingoscope.project.cutting import Cut, cut_clips
 from lingoscope.project.database import FILE_NAME, ProjectError
-from lingoscope.project.intervals import filling
+from lingoscope.project.geometry import SHORTEST_SECONDS
+from lingoscope.project.label_export import label_text
 from lingoscope.project.project import Project
-from lingoscope.project.records import Label, Recording, Speaker
 from lingoscope.segments import Segment
+from lingoscope.spans import outside
 from lingoscope.tables import csv_text
+from lingoscope.tiers import LANGUAGE, Interval
 
 _COLUMNS = ("path", "language", "speaker", "gender", "start", "end", "channel")
 
@@ -40,33 +36,25 @@ class Exported:
     warnings: list[str] = field(default_factory=list)
 
 
-class _Shareable(NamedTuple):
-    recording: Recording
-    labels: list[tuple[Label, Speaker | None]]
-    private: list[Label]
+def export_labels(
+    project: Project, recording_id: int, path: PathName, format: str, *, per_speaker: bool = False
+) -> Exported:
+    """One recording's tiers as a file in one of `FORMATS`.
 
-    def segments(self) -> list[Segment]:
-        return [
-            Segment(s.start, s.end, s.language, s.channel, None, speaker.name if speaker else None, s.note)
-            for s, speaker in self.labels
-        ]
-
-
-def export_labels(project: Project, recording_id: int, path: PathName, format: str) -> Exported:
-    """One recording's labels as a file in one of `FORMATS`, with its speakers and notes."""
+    With `per_speaker`, languages and text are shared out among the speakers' own tiers.
+    """
     (shared,), done = _shareable(project, [recording_id], _unclaimed(project, path))
-    recording = shared.recording
-    write_segments(done.path, shared.segments(), format, duration=recording.seconds, media=recording.path)
+    text, done.warnings = label_text(project, shared, format, done.path, per_speaker=per_speaker)
+    write_file(done.path, text)
     return done
 
 
 def export_tier(project: Project, recording_id: int, existing: PathName, target: PathName) -> Exported:
     """Write an existing TextGrid or EAF to `target`, with the recording's languages as one more tier."""
     (shared,), done = _shareable(project, [recording_id], _unclaimed(project, target))
+    languages = [Segment(*i[:4], speaker=i.speaker) for i in shared.intervals if i.tier == LANGUAGE]
     monitor = Monitor(on_warning=done.warnings.append)
-    add_language_tier(
-        Path(existing), done.path, shared.segments(), media=shared.recording.path, monitor=monitor
-    )
+    add_language_tier(Path(existing), done.path, languages, media=shared.recording.path, monitor=monitor)
     return done
 
 
@@ -76,6 +64,8 @@ def export_label_files(
     format: str,
     ids: Collection[int] | None = None,
     monitor: Monitor | None = None,
+    *,
+    per_speaker: bool = False,
 ) -> Exported:
     """A new folder with a label file for each of the recordings (by default, all) that has labels."""
     if format not in FORMATS:
@@ -83,15 +73,10 @@ def export_label_files(
     recordings, done = _shareable(project, ids, Path(folder))
     with _new_folder(done.path) as draft:
         for shared, stem in _in_turn(recordings, monitor or Monitor()):
-            name, recording = f"{stem}{FORMATS[format].suffix}", shared.recording
-            text = render_segments(
-                shared.segments(),
-                format,
-                duration=recording.seconds,
-                media=recording.path,
-                target=done.path / name,
-            )
+            name = f"{stem}{FORMATS[format].suffix}"
+            text, warnings = label_text(project, shared, format, done.path / name, per_speaker=per_speaker)
             (draft / name).write_bytes(text.encode(errors="surrogateescape"))
+            done.warnings += warnings
     return done
 
 
@@ -100,12 +85,12 @@ def export_manifest(project: Project, path: PathName, ids: Collection[int] | Non
     recordings, done = _shareable(project, ids, _unclaimed(project, path))
     base = done.path.resolve().parent
     rows: list[Sequence[object]] = []
-    for recording, labels, _ in recordings:
-        audio = recording.path.relative_to(base) if recording.path.is_relative_to(base) else recording.path
+    for shared in recordings:
+        audio = shared.recording.path
+        audio = audio.relative_to(base) if audio.is_relative_to(base) else audio
         rows += [
-            (*_row(audio, label, speaker), round(label.start, 6), round(label.end, 6), label.channel)
-            for label, speaker in labels
-            if label.language
+            (*_row(audio, clip, shared), round(clip.start, 6), round(clip.end, 6), clip.channel)
+            for clip in _clips(shared)
         ]
     write_csv(done.path, csv_text([_COLUMNS, *rows]))
     done.labels = len(rows)
@@ -115,29 +100,21 @@ def export_manifest(project: Project, path: PathName, ids: Collection[int] | Non
 def export_clips(
     project: Project, folder: PathName, ids: Collection[int] | None = None, monitor: Monitor | None = None
 ) -> Exported:
-    """A new folder with a WAV file for each label, in a folder for each language, and a manifest."""
+    """A new folder with a WAV file for each clip, in a folder for each language, and a manifest."""
     monitor = monitor or Monitor()
     recordings, done = _shareable(project, ids, Path(folder))
     rows: list[Sequence[object]] = []
     with _new_folder(done.path) as draft:
         for shared, stem in _in_turn(recordings, monitor):
-            # A microphone also picks up the other channel's speaker, so their time is cut from every channel.
-            private = [label._replace(channel=None) for label in _joined(shared.private)]
-            speakers = {label.speaker_id: speaker for label, speaker in shared.labels}
-            pieces = filling(private, (s for s, _ in shared.labels if s.language), shared.recording.seconds)
-            names = [Path(safe_name(s.language), f"{stem}-{n:04}.wav") for n, s in enumerate(pieces, 1)]
-            cuts = [
-                Cut(s.start, s.end, s.channel, draft / name) for s, name in zip(pieces, names, strict=True)
-            ]
+            clips = {
+                Path(safe_name(c.value), f"{stem}-{n:04}.wav"): c for n, c in enumerate(_clips(shared), 1)
+            }
+            cuts = [Cut(clip.start, clip.end, clip.channel, draft / name) for name, clip in clips.items()]
             try:
                 cut_clips(shared.recording.path, cuts, monitor)
             except AudioError as error:
                 done.warnings.append(str(error))
-            rows += [
-                _row(name, piece, speakers[piece.speaker_id])
-                for piece, name in zip(pieces, names, strict=True)
-                if (draft / name).exists()
-            ]
+            rows += [_row(name, clip, shared) for name, clip in clips.items() if (draft / name).exists()]
         if not rows:
             raise UsageError(done.warnings[0] if done.warnings else "There are no labelled clips to export.")
         write_csv(draft / "manifest.csv", csv_text([_COLUMNS[:4], *rows]))
@@ -145,55 +122,41 @@ def export_clips(
     return done
 
 
-def _shareable(
-    project: Project, ids: Collection[int] | None, path: Path
-) -> tuple[list[_Shareable], Exported]:
-    found, done = [], Exported(path)
+def _shareable(project: Project, ids: Collection[int] | None, path: Path) -> tuple[list[Shareable], Exported]:
     changed = {recording.id: recording.change_notice for recording in project.recordings.changed(ids)}
-    done.warnings += changed.values()
     with project.snapshot():
         speakers = project.speakers.by_id()
-        for recording in project.recordings.all() if ids is None else map(project.recordings.get, ids):
-            if recording.id in changed:
-                continue
-            shared = _Shareable(recording, [], [])
-            for label in project.labels.of(recording.id):
-                speaker = speakers.get(label.speaker_id or recording.speaker_id or 0)
-                if speaker and speaker.consent == "withheld":
-                    shared.private.append(label)
-                elif not label.suggested:
-                    shared.labels.append((label, speaker))
-            done.labels += len(shared.labels)
-            done.withheld += sum(not label.suggested for label in shared.private)
-            if shared.labels:
-                found.append(shared)
-    if not found and changed:
-        raise UsageError(done.warnings[0])
+        recordings = project.recordings.all() if ids is None else map(project.recordings.get, ids)
+        every = [shareable(project, r, speakers) for r in recordings if r.id not in changed]
+    found = [shared for shared in every if shared.intervals]
+    labels, withheld = sum(label_count(s.intervals) for s in found), sum(s.withheld for s in every)
     if not found:
         raise UsageError(
-            "There is nothing to export: all that is labelled is by speakers who withheld consent."
-            if done.withheld
+            next(iter(changed.values()))
+            if changed
+            else "There is nothing to export: all that is labelled is by speakers who withheld consent."
+            if withheld
             else "There is nothing to export yet: label some speech, or accept suggestions, first."
         )
-    return found, done
+    return found, Exported(path, labels, withheld, list(changed.values()))
 
 
-def _joined(labels: Sequence[Label]) -> list[Label]:
-    """Labels in order of time, with those that overlap made one."""
-    joined: list[Label] = []
-    for label in labels:
-        if joined and label.start < joined[-1].end:
-            joined[-1] = joined[-1]._replace(end=max(label.end, joined[-1].end))
-        else:
-            joined.append(label)
-    return joined
+def _clips(shared: Shareable) -> list[Interval]:
+    """A microphone also picks up the others, so withheld time is cut from every speaker and channel."""
+    return [
+        clip._replace(start=start, end=end)
+        for clip in clip_intervals(shared.intervals, shared.usual_speaker)
+        for start, end in outside(shared.private.on(None), clip.start, clip.end)
+        if end - start >= SHORTEST_SECONDS
+    ]
 
 
-def _row(audio: Path, label: Label, speaker: Speaker | None) -> tuple[object, ...]:
-    return audio.as_posix(), label.language, *((speaker.name, speaker.gender) if speaker else ("", ""))
+def _row(audio: Path, clip: Interval, shared: Shareable) -> tuple[object, ...]:
+    speaker = shared.speakers.get(clip.speaker or "")
+    return audio.as_posix(), clip.value, *((speaker.name, speaker.gender) if speaker else ("", ""))
 
 
-def _in_turn(recordings: Sequence[_Shareable], monitor: Monitor) -> Iterator[tuple[_Shareable, str]]:
+def _in_turn(recordings: Sequence[Shareable], monitor: Monitor) -> Iterator[tuple[Shareable, str]]:
     """Each with a file name of its own, also where case makes no difference."""
     counts: Counter[str] = Counter()
     for index, shared in enumerate(recordings):

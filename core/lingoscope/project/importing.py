@@ -1,31 +1,27 @@
 """Bringing a label file into a project."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lingoscope.annotations.formats import read_tiers
-from lingoscope.annotations.tiers import (
-    KINDS,
-    AnnotationError,
-    Tier,
-    TierChoice,
-    flattened,
-    likely_choice,
-    to_segments,
-    to_tiers,
-)
+from lingoscope.annotations.formats import LabelFile, read_label_file
+from lingoscope.annotations.mapping import Row, chosen_rows, to_intervals
+from lingoscope.annotations.tiers import AnnotationError, Tier, TierChoice
 from lingoscope.files import PathName
+from lingoscope.project.consent import private_turns
 from lingoscope.project.editing import LabelEditor
-from lingoscope.project.names import MAX_NAME, checked_name, checked_note, language_code
+from lingoscope.project.label_files import Role
+from lingoscope.project.names import MAX_NAME, checked_name, checked_text, language_code
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording
-from lingoscope.segments import Segment
+from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, Coverage, Interval, TierKind, turns_of
 
 _ROUNDING_SECONDS = 0.1  # tools disagree a little on the length of compressed audio
 
 
 class Imported(NamedTuple):
+    """`labels` is the recording's language tier."""
+
     labels: list[Label]
     warnings: list[str]
 
@@ -35,63 +31,78 @@ def import_labels(
 ) -> Imported:
     """Import a TextGrid, EAF, RTTM or Audacity file. Without `choice`, the tiers' names decide."""
     recording = project.recordings.get(recording_id)
-    tiers = read_tiers(Path(path), recording.path)
-    choice = choice or likely_choice(tiers, recording.name)
-    if not any(choice):
-        names = _names(tiers)
-        raise AnnotationError(
-            f"Choose which tier of {path} holds the languages: {names}."
-            if names
-            else f"{path} has no labels."
-        )
-    return import_tiers(project, recording_id, tiers, choice)
+    file = read_label_file(Path(path), recording.path)
+    return import_file(project, recording_id, file, choice or file.likely_choice(recording.name))
 
 
-def import_tiers(project: Project, recording_id: int, tiers: Sequence[Tier], choice: TierChoice) -> Imported:
-    """Replace the languages, speakers or notes that `choice` names a tier for, as one step to undo.
-
-    The other kinds stay, so importing languages never loses the record of who is speaking.
-    """
-    if unknown := set(choice) - {None, *(tier.name for tier in tiers)}:
-        raise AnnotationError(f"There is no tier “{unknown.pop()}”. The file has {_names(tiers) or 'none'}.")
+def import_file(project: Project, recording_id: int, file: LabelFile, choice: TierChoice) -> Imported:
+    """Replace the tiers that `choice` names, as one step to undo. Withheld time stays withheld."""
+    rows = chosen_rows(file.tiers, choice)
     with project.transaction():
         editor = LabelEditor(project, recording_id)
-        recording = editor.recording
-        chosen = [tier for tier in tiers if tier.name in choice]
-        if recording.channels == 1:
-            chosen = [tier._replace(channel=None) for tier in chosen]
-        warnings = _checked(chosen, recording)
-        kept = to_tiers(_as_segments(project, editor.labels))
-        by_kind = [
-            tier._replace(name=kind)
-            for kind, name in zip(KINDS, choice, strict=True)
-            for tier in (kept if name is None else chosen)
-            if tier.name == (kind if name is None else name)
+        if editor.recording.channels == 1:
+            rows = [(number, row._replace(channel=None)) for number, row in rows]
+        intervals, overlapped = to_intervals(file.tiers, rows)
+        warnings = _checked([file.tiers[number] for number, _ in rows], rows, editor.recording)
+        warnings += ["Where labels overlap, the one that starts later was taken."] * overlapped
+        replaced = {row.kind for _, row in rows}
+        if SPEAKER not in replaced:  # participants' tiers also say when they speak
+            intervals += turns_of(intervals)
+        ids = {name: _speaker(project, name) for name in dict.fromkeys(i.speaker for i in intervals) if name}
+        new = [
+            label for interval in intervals for label in _labels(interval, ids.get(interval.speaker or ""))
         ]
-        segments = to_segments(by_kind, TierChoice(*KINDS))
-        speakers = {
-            name: _speaker(project, name) for name in dict.fromkeys(s.speaker for s in segments) if name
-        }
-        labels = [_label(segment, speakers.get(segment.speaker or "")) for segment in segments]
-        # An export leaves out those who withheld consent, so reading it back must not erase their marks.
-        private = {s.id for s in project.speakers.by_id().values() if s.consent == "withheld"}
-        labels += [label for label in editor.labels if (label.speaker_id or recording.speaker_id) in private]
-        editor.replace_all(labels, "Import labels")
+        if unknown := sum(label.suggested for label in new):
+            warnings.append(f"Stretches in an unknown language (“und”) came in as suggestions ({unknown}).")
+
+        tiers = replaced | {label.tier for label in new}
+        old = [label for tier in tiers - replaced for label in editor.tiers[tier] if not label.suggested]
+        theirs, shared = _withheld(editor, new, replaced)
+        if shared:
+            warnings.append(
+                "The file has others speaking in the time of a speaker who withheld consent. That time stays "
+                "withheld until you delete those turns."
+            )
+        editor.replace_all([*old, *new, *theirs, *shared], "Import labels", tiers)
+        if file.original:
+            project.label_files.keep(recording_id, file.original, _roles(project, file.tiers, rows))
         return Imported(editor.labels, warnings)
 
 
-def _names(tiers: Sequence[Tier]) -> str:
-    return ", ".join(dict.fromkeys(f"“{tier.name}”" for tier in tiers if tier.intervals))
+def _withheld(
+    editor: LabelEditor, new: Sequence[Label], replaced: Collection[TierKind]
+) -> tuple[list[Label], list[Label]]:
+    """What must outlast an import, since exports leave it out: the labels of withheld time, and as turns
+    the parts of that time that the file gives to others."""
+    speakers = editor.project.speakers.by_id()
+    labels = [label for tier in editor.tiers.values() for label in tier]
+    turns = private_turns(editor.recording, labels, speakers)
+    private, withheld = Coverage(turns), {turn.speaker_id for turn in turns}
+    theirs = []
+    for tier in replaced:
+        imported = Coverage(label for label in new if label.tier == tier)
+        own = {who: Coverage(s for s in new if (s.tier, s.row) == (tier, who)) for who in withheld}
+        for label in (label for label in editor.tiers[tier] if not label.suggested):
+            if label.speaker_id in withheld:
+                theirs += [] if tier == TEXT and own[label.speaker_id].inside(label) else [label]
+            elif tier == TEXT:
+                theirs += [label] if private.inside(label) and not imported.inside(label) else []
+            else:
+                theirs += [p._replace(id=0) for part in private.inside(label) for p in imported.outside(part)]
+    others = Coverage(s for s in new if s.speaker_id and speakers[s.speaker_id].consent == "unknown")
+    anybody = Coverage(s for s in new if s.speaker_id and s.speaker_id not in withheld)
+    shared = [part for turn in turns for part in anybody.inside(turn)]
+    return (theirs, shared) if any(map(others.inside, turns)) else ([*theirs, *shared], [])
 
 
-def _checked(tiers: Sequence[Tier], recording: Recording) -> list[str]:
+def _checked(tiers: Sequence[Tier], rows: Sequence[tuple[int, Row]], recording: Recording) -> list[str]:
     """Refuses labels that cannot be this recording's, and says what will not arrive as it is."""
     intervals = [interval for tier in tiers for interval in tier.intervals]
     if not any(max(start, 0) < min(end, recording.seconds) for start, end, _ in intervals):
         raise AnnotationError(
             f"The chosen tiers label no stretch within the {recording.seconds:.1f} s of {recording.name}."
         )
-    if (highest := max(tier.channel or 0 for tier in tiers)) >= recording.channels:
+    if (highest := max(row.channel or 0 for _, row in rows)) >= recording.channels:
         raise AnnotationError(
             f"The labels are for channel {highest + 1}, but {recording.name} has {recording.channels}."
         )
@@ -100,25 +111,24 @@ def _checked(tiers: Sequence[Tier], recording: Recording) -> list[str]:
         warnings.append(f"Labels that run past the end of {recording.name} were cut or left out ({late}).")
     if points := sum(start == end for start, end, _ in intervals):
         warnings.append(f"Labels that mark a point and not a stretch were left out ({points}).")
-    if any(set(flattened(t.intervals)) != {i for i in t.intervals if i.end > i.start} for t in tiers):
-        warnings.append("Where labels overlap, the one that starts later was taken.")
     return warnings
 
 
-def _as_segments(project: Project, labels: Sequence[Label]) -> list[Segment]:
-    names = {number: speaker.name for number, speaker in project.speakers.by_id().items()}
-    return [
-        Segment(
-            s.start,
-            s.end,
-            "" if s.suggested else s.language,
-            s.channel,
-            None,
-            names.get(s.speaker_id or 0),
-            s.note,
-        )
-        for s in labels
-    ]
+def _roles(project: Project, tiers: Sequence[Tier], rows: Sequence[tuple[int, Row]]) -> list[Role]:
+    """A participant's tier that only lent its times to the turns keeps its own text."""
+    held: Mapping[int, Row] = {
+        number: row
+        for number, row in rows
+        if row.kind != SPEAKER
+        or row.speaker is None
+        or all(i.text == row.speaker for i in tiers[number].intervals)
+    }
+    roles = []
+    for number, tier in enumerate(tiers):
+        kind, name, channel = held.get(number) or (None, tier.speaker, tier.channel)
+        speaker = project.speakers.named(name[:MAX_NAME]) if name else None
+        roles.append(Role(kind, speaker.id if speaker else None, channel))
+    return roles
 
 
 def _speaker(project: Project, written: str) -> int:
@@ -126,10 +136,15 @@ def _speaker(project: Project, written: str) -> int:
     return (project.speakers.named(name) or project.speakers.add(name)).id
 
 
-def _label(segment: Segment, speaker_id: int | None) -> Label:
-    """A language is one short line. Text that is more than that is also kept whole, as the note."""
-    text = segment.language.strip()
-    whole = segment.language if len(text) > MAX_NAME or len(text.splitlines()) > 1 else ""
-    note = checked_note("\n".join(filter(None, [whole, segment.note])))
-    language = language_code(text[:MAX_NAME]) if text else ""
-    return Label(segment.start, segment.end, language, segment.channel, speaker_id, note)
+def _labels(interval: Interval, speaker_id: int | None) -> list[Label]:
+    """A language is one short line. One that is more than that is also kept whole, as text."""
+    label = Label(*interval[:4], speaker_id, interval.tier)
+    if label.tier == SPEAKER:
+        return [label._replace(value="")]
+    text = label._replace(value=checked_text(label.value), tier=TEXT)
+    if label.tier != LANGUAGE:
+        return [text]
+    written = label.value.strip()
+    label = label._replace(value=language_code(written[:MAX_NAME]))
+    label = label._replace(suggested=label.undetermined)
+    return [label, text] if len(written) > MAX_NAME or len(written.splitlines()) > 1 else [label]

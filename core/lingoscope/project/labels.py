@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lingoscope.project.database import Database
 from lingoscope.project.records import Label
+from lingoscope.tiers import LANGUAGE, TierKind
 
 _COLUMNS = ", ".join(Label._fields)
 _INSERT = f"INSERT INTO labels (recording_id, {_COLUMNS}) VALUES (?{', ?' * len(Label._fields)})"
@@ -19,7 +20,7 @@ class Change(NamedTuple):
     added: Sequence[Label] = ()
 
 
-class Summary(NamedTuple):
+class LabelTotals(NamedTuple):
     """What a recording has: labelled seconds by language, the most first, and suggestions still open."""
 
     seconds: dict[str, float]
@@ -32,28 +33,31 @@ class Labels:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def of(self, recording_id: int) -> list[Label]:
-        """Labels and suggestions, in order of time."""
-        query = f"SELECT {_COLUMNS} FROM labels WHERE recording_id = ? ORDER BY start, channel"
-        return list(map(Label._make, self._database.rows(query, recording_id)))
+    def of(self, recording_id: int, tier: TierKind | None = LANGUAGE) -> list[Label]:
+        """The labels and suggestions of one tier, or with None of all, in order of time."""
+        query = (
+            f"SELECT {_COLUMNS} FROM labels WHERE recording_id = ? AND tier = coalesce(?, tier)"
+            " ORDER BY start, channel, id"
+        )
+        return list(map(Label._make, self._database.rows(query, recording_id, tier)))
 
     def revision(self, recording_id: int) -> int:
         """Rises by one with each change to a recording's labels, whoever makes it."""
         return int(self._database.value("SELECT revision FROM recordings WHERE id = ?", recording_id) or 0)
 
-    def summaries(self, recording_id: int | None = None) -> dict[int, Summary]:
+    def summaries(self, recording_id: int | None = None) -> dict[int, LabelTotals]:
         """By recording id, for one recording or all. Those without labels are left out."""
         where = "" if recording_id is None else f"WHERE recording_id = {int(recording_id)}"
         seconds: dict[int, dict[str, float]] = defaultdict(dict)
         suggestions: dict[int, int] = defaultdict(int)
         for recording, language, accepted, suggested in self._database.rows(
-            "SELECT recording_id, language, total((end - start) * (NOT suggested)), sum(suggested)"
-            f" FROM labels {where} GROUP BY 1, 2 ORDER BY 3 DESC"
+            "SELECT recording_id, iif(tier = 'language', value, ''), total((end - start) * (NOT suggested)),"
+            f" sum(suggested) FROM labels {where} GROUP BY 1, 2 ORDER BY 3 DESC"
         ):
             suggestions[recording] += suggested
             if accepted and language:
                 seconds[recording][language] = accepted
-        return {number: Summary(seconds[number], count) for number, count in suggestions.items()}
+        return {number: LabelTotals(seconds[number], count) for number, count in suggestions.items()}
 
     def save(self, title: str, changes: Mapping[int, Change]) -> dict[int, Change]:
         """Make one undoable step of changes by recording id. Returns them with ids for the new labels."""
@@ -78,7 +82,7 @@ class Labels:
             title: str | None = self._database.value("SELECT title FROM edits WHERE id = ?", edit)
         return title
 
-    def travel(self, recording_id: int, *, redo: bool = False) -> dict[int, Change]:
+    def undo_or_redo(self, recording_id: int, *, redo: bool = False) -> dict[int, Change]:
         """Undo or redo one step, also in the other recordings where that step is next."""
         changes = {}
         with self._database.writing():
@@ -94,12 +98,12 @@ class Labels:
                     self._database.run("UPDATE edits SET undone = ? WHERE id = ?", not redo, edit)
         return changes
 
-    def travel_among(self, recording_ids: Sequence[int], *, redo: bool = False) -> None:
+    def undo_or_redo_among(self, recording_ids: Sequence[int], *, redo: bool = False) -> None:
         """Undo the latest step in any of these recordings, or redo the earliest that was undone."""
         with self._database.writing():
             edits = [(edit, number) for number in recording_ids if (edit := self._next_edit(number, redo))]
             if edits:
-                self.travel((min if redo else max)(edits)[1], redo=redo)
+                self.undo_or_redo((min if redo else max)(edits)[1], redo=redo)
 
     def _next_edit(self, recording_id: int, redo: bool) -> int | None:
         query = f"SELECT {'min' if redo else 'max'}(id) FROM edits WHERE recording_id = ? AND undone = ?"

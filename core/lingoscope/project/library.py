@@ -10,13 +10,13 @@ from lingoscope.languages import tidy
 from lingoscope.methods.registry import BUILT_IN
 from lingoscope.project.names import checked_name, unused
 from lingoscope.project.records import LibraryModel, SavedResult
-from lingoscope.project.table import FileTable, Table
+from lingoscope.project.table import FileRecords, Records
 
 if TYPE_CHECKING:
     from lingoscope.methods.model import Model
 
 
-class Models(FileTable[LibraryModel]):
+class Models(FileRecords[LibraryModel]):
     _NAME = "models"
 
     def add(self, model: "Model | str | os.PathLike[str]", name: str) -> LibraryModel:
@@ -71,7 +71,7 @@ class Models(FileTable[LibraryModel]):
         ]
 
 
-class Results(Table[SavedResult]):
+class Results(Records[SavedResult]):
     _NAME = "results"
 
     def add(self, kind: str, name: str, content: bytes) -> SavedResult:

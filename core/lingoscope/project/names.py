@@ -1,4 +1,4 @@
-"""Names and notes that people type."""
+"""Names and text that people type."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from lingoscope.errors import UsageError
 from lingoscope.languages import canonical
 
 MAX_NAME = 200
-MAX_NOTE = 100_000
+MAX_TEXT = 100_000
 
 
 def checked_name(name: str, of: str) -> str:
@@ -26,10 +26,10 @@ def language_code(language: str) -> str:
     return canonical(checked_name(language, "language"))
 
 
-def checked_note(note: str) -> str:
-    if len(note) > MAX_NOTE:
-        raise UsageError(f"A note can have at most {MAX_NOTE:,} characters.")
-    return note if note.strip() else ""
+def checked_text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise UsageError(f"A segment's text can have at most {MAX_TEXT:,} characters.")
+    return text if text.strip() else ""
 
 
 def unused(name: str, taken: Callable[[str], bool]) -> str:

@@ -15,8 +15,8 @@ from lingoscope.audio.detector import FRAME_SECONDS
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.progress import Monitor
-from lingoscope.project.intervals import gaps
 from lingoscope.project.records import Label
+from lingoscope.spans import gaps
 
 _DEEP = 0.45  # the closure of a stop consonant stays under this
 _SHORTEST_PHRASE = 0.4
@@ -29,8 +29,8 @@ class Pauses(NamedTuple):
     phrases: list[tuple[float, float]]
 
     def next_unlabelled(self, labels: Iterable[Label], after: float) -> tuple[float, float] | None:
-        """The first speech from `after` on, or else from the start, that has no accepted language."""
-        free = gaps(((s.start, s.end) for s in labels if s.language and not s.suggested), 0.0, np.inf)
+        """The first speech from `after` on, or else from the start, that has no accepted label."""
+        free = gaps(((s.start, s.end) for s in labels if not s.suggested), 0.0, np.inf)
         for origin in (after, 0.0):
             for start, end in self.phrases[
                 bisect_right(self.phrases, origin, key=lambda phrase: phrase[1]) :

@@ -15,10 +15,10 @@ from lingoscope.project.database import ProjectError
 from lingoscope.project.drafts import draft_in
 from lingoscope.project.names import MAX_NAME, checked_name
 from lingoscope.project.records import Recording
-from lingoscope.project.table import FileTable
+from lingoscope.project.table import FileRecords
 
 
-class Recordings(FileTable[Recording]):
+class Recordings(FileRecords[Recording]):
     _NAME = "recordings"
 
     def all(self) -> list[Recording]:
@@ -84,7 +84,7 @@ class Recordings(FileTable[Recording]):
         name = checked_name(name, "recording")
         with self._database.writing():
             path = self._free_path(name, suffix)
-            take = self._insert(name, path, speaker_id, Contents(0, rate, channels, 0, ""), owned=True)
+            take = self._insert(name, path, speaker_id, Contents(0, rate, channels, 0, "", 0), owned=True)
             self._database.run("UPDATE recordings SET unfinished = 1 WHERE id = ?", take.id)
         return take
 
@@ -98,7 +98,7 @@ class Recordings(FileTable[Recording]):
         with self._database.writing():
             self._database.run(
                 "UPDATE recordings SET seconds = ?, rate = ?, channels = ?, bytes = ?, sha256 = ?,"
-                " unfinished = 0, revision = revision + 1 WHERE id = ?",
+                " modified = ?, changed = 0, unfinished = 0, revision = revision + 1 WHERE id = ?",
                 *contents,
                 recording_id,
             )
@@ -126,7 +126,7 @@ class Recordings(FileTable[Recording]):
         self._database.run("UPDATE recordings SET name = ? WHERE id = ?", name, recording_id)
 
     def set_speaker(self, ids: Iterable[int], speaker_id: int | None) -> None:
-        statement = "UPDATE recordings SET speaker_id = ? WHERE id = ?"
+        statement = "UPDATE recordings SET speaker_id = ?, revision = revision + 1 WHERE id = ?"
         self._database.run_many(statement, [(speaker_id, number) for number in ids])
 
     def missing(self) -> list[Recording]:
@@ -134,15 +134,30 @@ class Recordings(FileTable[Recording]):
 
     def changed(self, ids: Iterable[int] | None = None) -> list[Recording]:
         """Those (of all, by default) whose file is no longer the one that was labelled."""
-        found = []
-        for recording in self.all() if ids is None else map(self.get, ids):
-            query = "SELECT bytes, sha256 FROM recordings WHERE id = ? AND NOT unfinished"
-            for size, digest in self._database.rows(query, recording.id):
-                with suppress(OSError):  # then it is missing
-                    if recording.path.stat().st_size != size or (
-                        not recording.owned and sha256_of(recording.path, Monitor()) != digest
-                    ):
-                        found.append(recording)
+        query = (
+            "SELECT id, path, owned, bytes, sha256, modified, changed FROM recordings WHERE NOT unfinished"
+        )
+        with self._database.reading():
+            rows = (
+                self._database.rows(f"{query} AND NOT deleted")
+                if ids is None
+                else [row for number in ids for row in self._database.rows(f"{query} AND id = ?", number)]
+            )
+        found, compared = [], []
+        for number, path, owned, size, digest, modified, changed in rows:
+            with suppress(OSError):  # then it is missing
+                status = (self._database.folder / path).stat()
+                # The project's own files get new dates whenever it is copied, and are not read for that.
+                if status.st_size == size and not owned and status.st_mtime_ns != modified:
+                    changed = sha256_of(self._database.folder / path, Monitor()) != digest
+                    compared.append((status.st_mtime_ns, changed, number))
+                if changed or status.st_size != size:
+                    found.append(self.get(number))
+        if compared:
+            with suppress(ProjectError):  # a read-only project compares them again next time
+                self._database.run_many(
+                    "UPDATE recordings SET modified = ?, changed = ? WHERE id = ?", compared
+                )
         return found
 
     def find_moved(self, place: Path | None = None, monitor: Monitor | None = None) -> list[Recording]:
@@ -179,7 +194,7 @@ class Recordings(FileTable[Recording]):
                 self._erase(recording.path)
 
     def _point(self, recording: Recording, path: Path, *, owned: bool) -> Recording:
-        statement = "UPDATE recordings SET path = ?, owned = ? WHERE id = ?"
+        statement = "UPDATE recordings SET path = ?, owned = ?, modified = NULL, changed = 0 WHERE id = ?"
         self._database.run(statement, self._stored(path), owned, recording.id)
         return self.get(recording.id)
 
@@ -187,8 +202,8 @@ class Recordings(FileTable[Recording]):
         self, name: str, path: Path, speaker_id: int | None, contents: Contents, *, owned: bool
     ) -> Recording:
         statement = (
-            "INSERT INTO recordings (name, path, speaker_id, owned, seconds, rate, channels, bytes, sha256)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO recordings (name, path, speaker_id, owned, seconds, rate, channels, bytes, sha256,"
+            " modified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         )
         with self._database.writing():
             return self.get(

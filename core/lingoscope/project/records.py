@@ -1,9 +1,13 @@
 """The rows of a project. They are snapshots: change them through the project."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from lingoscope.languages import UNDETERMINED
+from lingoscope.tiers import LANGUAGE, SPEAKER, Interval, TierKind, same_channel
 
 Consent = Literal["unknown", "given", "withheld"]
 
@@ -43,23 +47,54 @@ class Recording:
 
 
 class Label(NamedTuple):
-    """A stretch in seconds. No `channel` means all of them, and no `speaker_id` the recording's speaker.
+    """An interval as a project stores it, in seconds. No `channel` means all, and `id` is 0 until saved.
 
-    An empty `language` marks only a speaker or a note. `id` is 0 until the label is saved.
+    `value` is a language's code or text. `speaker_id` is whose turn it is, or for whom alone a language or
+    text holds. A suggested turn has the name of its voice as `value`, and may have no speaker yet.
     """
 
     start: float
     end: float
-    language: str
+    value: str
     channel: int | None = None
     speaker_id: int | None = None
-    note: str = ""
+    tier: TierKind = LANGUAGE
     suggested: bool = False
     confidence: float | None = None
     id: int = 0
 
+    @property
+    def language(self) -> str:
+        return self.value if self.tier == LANGUAGE else ""
+
+    @property
+    def row(self) -> int | str | None:
+        """Its speaker, or voice without a name, or None for everybody. Labels of one row never overlap."""
+        return self.speaker_id or (self.value if self.tier == SPEAKER else None)
+
+    @property
+    def undetermined(self) -> bool:
+        """Whether it says only that the language or the speaker is not known."""
+        return self.speaker_id is None if self.tier == SPEAKER else self.language == UNDETERMINED
+
+    def accepted(self, **changes: Any) -> "Label":
+        return self._replace(suggested=False, confidence=None, **changes)
+
     def shares_channel(self, channel: int | None) -> bool:
-        return self.channel is None or channel is None or self.channel == channel
+        return same_channel(self.channel, channel)
+
+    def meets(self, following: "Label") -> bool:
+        return (self.end, self.channel, self.tier) == (following.start, following.channel, following.tier)
+
+
+def as_intervals(labels: Iterable[Label], speakers: Mapping[int, Speaker]) -> list[Interval]:
+    """The accepted ones, with their speakers' names."""
+    return [
+        Interval(s.start, s.end, name or "" if s.tier == SPEAKER else s.value, s.channel, s.tier, name)
+        for s in labels
+        if not s.suggested
+        for name in [speakers[s.speaker_id].name if s.speaker_id else None]
+    ]
 
 
 @dataclass(frozen=True, slots=True)

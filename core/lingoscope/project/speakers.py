@@ -8,7 +8,7 @@ from lingoscope.errors import UsageError
 from lingoscope.languages import canonical, tidy
 from lingoscope.project.names import checked_name, unused
 from lingoscope.project.records import Consent, Speaker
-from lingoscope.project.table import Table
+from lingoscope.project.table import Records
 
 _IN_USE = (
     "id IN (SELECT speaker_id FROM recordings WHERE speaker_id NOT NULL AND NOT deleted"
@@ -17,7 +17,7 @@ _IN_USE = (
 )
 
 
-class Speakers(Table[Speaker]):
+class Speakers(Records[Speaker]):
     """A deleted speaker's row is never erased: undo may bring their speech back, and their consent too."""
 
     _NAME = "speakers"

@@ -15,7 +15,7 @@ from lingoscope.project.names import unused
 Row = TypeVar("Row")
 
 
-class Table(ABC, Generic[Row]):
+class Records(ABC, Generic[Row]):
     _NAME: ClassVar[str]
 
     def __init__(self, database: Database) -> None:
@@ -45,7 +45,7 @@ class Table(ABC, Generic[Row]):
         self._database.run_many(f"UPDATE {self._NAME} SET deleted = 0 WHERE id = ?", [(i,) for i in ids])
 
 
-class FileTable(Table[Row]):
+class FileRecords(Records[Row]):
     """Rows with a file each. The project's own files lie in a folder named as the table is."""
 
     @property

@@ -21,6 +21,7 @@ from lingoscope.project.labels import Change
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording
 from lingoscope.recording.wav import SoundFormat, WavWriter, seal
+from lingoscope.tiers import TEXT
 
 JOURNAL_VERSION = 1
 _SHORTEST_LABEL_SECONDS = 0.05
@@ -118,7 +119,7 @@ class Take:
     def labels(self) -> list[Label]:
         """The labels on what has been recorded so far."""
         return [
-            Label(start, end, language, note=self._note)
+            Label(start, end, language)
             for start, end, language in _flattened(self._marks, self.seconds)
             if end - start >= _SHORTEST_LABEL_SECONDS
         ]
@@ -132,7 +133,9 @@ class Take:
         try:
             self.sync()
             if self.frames:
-                change = Change(self.project.labels.of(number), self.labels())
+                labels = self.labels()
+                prompts = [label._replace(value=self._note, tier=TEXT) for label in labels if self._note]
+                change = Change(self.project.labels.of(number, None), [*labels, *prompts])
                 self.project.labels.save("Label while recording", {number: change})
                 kept = recordings.finish_take(number)
             else:

@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 from parselmouth.praat import call
 from pympi import Elan
 
-from lingoscope.annotations.formats import FORMATS, READERS, add_language_tier, read_tiers, render_segments
+from lingoscope.annotations.formats import FORMATS, READABLE, add_language_tier, read_tiers, render_segments
 from lingoscope.annotations.tiers import (
+    Annotation,
     AnnotationError,
-    Interval,
     Tier,
     TierChoice,
     likely_choice,
-    to_segments,
 )
 from lingoscope.errors import LingoscopeError
 from lingoscope.progress import Monitor
@@ -25,7 +24,7 @@ from lingoscope.segments import Segment
 
 EAF = Path(__file__).parents[2] / "fixtures" / "interview.eaf"
 TIMELINE = [Segment(0.5, 2.5, "es"), Segment(3, 4, 'say "x" = \n\titem [1]:\n')]
-TWO = [Interval(0.5, 2.25, "en"), Interval(3, 4, "español")]
+TWO = [Annotation(0.5, 2.25, "en"), Annotation(3, 4, "español")]
 
 
 def read(folder, name, content, encoding="utf-8"):
@@ -37,7 +36,7 @@ def test_elan_tiers_get_times_from_their_parents():
     tiers = {tier.name: tier.intervals for tier in read_tiers(EAF)}
     assert tiers["words"] == [(0.5, 1.5, "buenos"), (1.5, 2.5, "días")]
     assert tiers["code@A"] == [(0.5, 2.5, "Spanish"), (3, 4, "eng")]
-    assert likely_choice(read_tiers(EAF)) == TierChoice("code@A")
+    assert likely_choice(read_tiers(EAF)) == TierChoice("code", note="utterance")
 
 
 def test_adding_to_an_eaf_keeps_every_element(tmp_path):
@@ -103,15 +102,6 @@ def test_an_rttm_of_several_recordings_offers_the_right_one(tmp_path):
     assert likely_choice(tiers, "three") == TierChoice()
 
 
-def test_a_tier_for_all_channels_holds_on_each():
-    tiers = [Tier("l", [Interval(0, 2, "en")]), Tier("s", [Interval(1, 2, "B")], 1)]
-    assert to_segments(tiers, TierChoice("l", "s")) == [
-        Segment(0, 2, "en", 0),
-        Segment(0, 1, "en", 1),
-        Segment(1, 2, "en", 1, speaker="B"),
-    ]
-
-
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -132,7 +122,7 @@ def test_bad_files_are_named(tmp_path, name, content, message):
         read(tmp_path, name, content)
 
 
-@pytest.mark.parametrize("format", READERS)
+@pytest.mark.parametrize("format", READABLE)
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(
     at=st.floats(0, 1),

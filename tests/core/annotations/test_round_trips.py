@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 from parselmouth.praat import call
 from pympi import Elan
 
-from lingoscope.annotations.formats import FORMATS, READERS, read_tiers, render_segments, write_segments
-from lingoscope.annotations.tiers import Interval, flattened, likely_choice, to_segments
+from lingoscope.annotations.formats import FORMATS, READABLE, read_tiers, render_segments, write_segments
+from lingoscope.annotations.mapping import chosen_rows, to_intervals
+from lingoscope.annotations.tiers import Annotation, flattened, likely_choice
 from lingoscope.errors import UsageError
 from lingoscope.segments import Segment
+from lingoscope.tiers import from_segments, in_order
 
 MEDIA = Path("interview 1.wav")
 AWKWARD = [
@@ -67,14 +69,15 @@ def praat_tiers(path):
     }
 
 
-@pytest.mark.parametrize("format", READERS)
+@pytest.mark.parametrize("format", READABLE)
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(segments=timelines())
 def test_any_timeline_comes_back(tmp_path_factory, format, segments):
     tiers = read_tiers(saved(tmp_path_factory.getbasetemp(), segments, format))
     if format == "rttm":
         segments = [Segment(s.start, s.end, s.language, s.channel, None, s.speaker) for s in segments]
-    assert to_segments(tiers, likely_choice(tiers)) == segments
+    intervals, _ = to_intervals(tiers, chosen_rows(tiers, likely_choice(tiers)))
+    assert intervals == sorted(from_segments(segments), key=in_order)
 
 
 def test_praat_reads_every_label_and_time(tmp_path):
@@ -99,7 +102,7 @@ def test_what_praat_writes_is_read_exactly(tmp_path, command):
     call(grid, command, str(tmp_path / "praat.TextGrid"))
     words, bell = read_tiers(tmp_path / "praat.TextGrid")
     assert (words.name, bell.name, bell.intervals) == ('the "words"', "bell", [])
-    assert words.intervals == [Interval(edges[i], edges[i + 1], text) for i, text in enumerate(AWKWARD)]
+    assert words.intervals == [Annotation(edges[i], edges[i + 1], text) for i, text in enumerate(AWKWARD)]
 
 
 def test_a_timeline_has_one_tier_or_one_for_each_channel(tmp_path):
@@ -149,7 +152,7 @@ def test_labels_never_replace_their_recording(tmp_path):
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 8)), max_size=8))
 def test_of_overlapping_intervals_the_later_one_wins(spans):
-    intervals = [Interval(start, start + length, f"{start} {length}") for start, length in spans]
+    intervals = [Annotation(start, start + length, f"{start} {length}") for start, length in spans]
     flat = flattened(intervals)
     for time in range(30):
         over = sorted((i for i in intervals if i.start <= time < i.end), key=lambda i: (i.start, -i.end))

@@ -10,6 +10,7 @@ from lingoscope.project.pauses import Pauses, find_pauses
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment
+from lingoscope.tiers import TIERS, Interval
 from tests import sounds
 
 
@@ -17,14 +18,12 @@ def shown(editor):
     return [(label.start, label.end, label.language) for label in editor.labels]
 
 
-def test_a_new_label_cuts_into_old_ones_and_keeps_their_marks(editor):
-    (first,) = editor.assign(0, 10, "English")
+def test_a_new_label_cuts_into_old_ones(editor):
+    editor.assign(0, 10, "English")
     editor.assign(4, 6, "ES")
     assert shown(editor) == [(0, 4, "en"), (4, 6, "es"), (6, 10, "en")]
-    editor.set_note([first.id], "laughs")
     editor.assign(2, 99, "fr")
-    assert shown(editor) == [(0, 2, "en"), (2, 4, "fr"), (4, editor.seconds, "fr")]
-    assert [label.note for label in editor.labels] == ["laughs", "laughs", ""]
+    assert shown(editor) == [(0, 2, "en"), (2, editor.seconds, "fr")]
 
 
 def test_move_split_merge_and_snap(editor):
@@ -40,10 +39,9 @@ def test_move_split_merge_and_snap(editor):
 
 
 def test_different_speakers_are_not_merged(project, editor):
-    (left,), _ = editor.assign(1, 3, "en"), editor.assign(3, 5, "en")
-    editor.set_speaker([left.id], project.speakers.add("A").id)
+    turns = [editor.add_turn(n, n + 2, project.speakers.add(f"P{n}").id)[0] for n in (1, 3)]
     with pytest.raises(UsageError, match="different speakers"):
-        editor.merge([left.id])
+        editor.merge([turn.id for turn in turns])
 
 
 def test_suggestions_count_only_once_accepted(project, editor):
@@ -64,18 +62,6 @@ def test_suggestions_count_only_once_accepted(project, editor):
     editor.accept([sure.id])
     assert [(clip.start, clip.language) for clip in project.clips()] == [(0, "fr"), (2, "en"), (5, "es")]
     assert project.labels.summaries()[editor.recording.id] == ({"es": 4, "en": 3, "fr": 2}, 2)
-
-
-def test_suggestions_carry_speakers_and_notes_and_leave_them_when_rejected(editor):
-    editor.replace_all([Label(2, 8, "", note="who")], "Import")
-    suggested = editor.suggest([Segment(0, 5, "en"), Segment(5, 7, "es")])
-    assert [(s.start, s.end, s.language, s.note) for s in sorted(suggested)] == [
-        (0, 2, "en", ""),
-        (2, 5, "en", "who"),
-        (5, 7, "es", "who"),
-    ]
-    assert editor.suggest([]) == []
-    assert shown(editor) == [(2, 5, ""), (5, 7, ""), (7, 8, "")]
 
 
 def test_many_recordings_are_labelled_and_undone_as_one(project, editor, samples):
@@ -101,15 +87,24 @@ def test_labels_made_while_recording_are_cut_to_the_take(project):
     assert shown(editor) == [(0, 2, "en")]
 
 
+def every(editor):
+    return [label for tier in editor.tiers.values() for label in tier]
+
+
 times = st.integers(-10, 110).map(lambda tenths: tenths / 10)
 EDITS = {
     "assign": lambda e, label, a, b, c: e.assign(a, b, "en" if a < 4 else "es", c),
     "suggest": lambda e, label, a, b, c: e.suggest([Segment(a, b, "fr", c, 0.5)]),
     "move": lambda e, label, a, b, c: e.move(label, a, b),
-    "boundary": lambda e, label, a, b, c: e.move_boundary(label, e.labels[-1].id if e.labels else 0, a),
+    "boundary": lambda e, label, a, b, c: e.move_boundary(label, label + 1, a),
     "split": lambda e, label, a, b, c: e.split(label, a),
     "merge": lambda e, label, a, b, c: e.merge([label]),
-    "note": lambda e, label, a, b, c: e.set_note([label], f"“{a}”\n"),
+    "own": lambda e, label, a, b, c: e.assign(a, b, "de", c, 1),
+    "clear": lambda e, label, a, b, c: e.unlabel(a, b, c, TIERS[label % 3]),
+    "turn": lambda e, label, a, b, c: e.add_turn(a, b, 1 + label % 2, c),
+    "voices": lambda e, label, a, b, c: e.suggest_turns([Interval.turn(a, b, "Voice 1", c)]),
+    "speaker": lambda e, label, a, b, c: e.set_speaker([label], 1 + int(a) % 2),
+    "text": lambda e, label, a, b, c: e.write(a, b, f"“{a}”\n{b}", c),
     "accept": lambda e, label, a, b, c: e.accept([label]),
     "snap": lambda e, label, a, b, c: e.snap([label], [step / 3 for step in range(40)]),
     "delete": lambda e, label, a, b, c: e.delete([label]),
@@ -123,39 +118,42 @@ steps = st.tuples(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=25)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.lists(steps, min_size=10, max_size=25))
 def test_any_edits_never_overlap_and_can_all_be_undone_and_redone(tmp_path_factory, steps):
     project = Project.create(tmp_path_factory.mktemp("project"))
     path = sounds.save(project.folder / "two.wav", sounds.silence(10), sounds.silence(10), subtype="PCM_16")
     editor = LabelEditor(project, project.recordings.add(path).id)
+    for name in "AB":
+        project.speakers.add(name)
     states = [[]]
     with project.transaction():
         for name, index, a, b, channel in steps:
             if name == "undo":
                 editor.undo()
                 states = states[:-1] or states
-                assert editor.labels == states[-1]
+                assert every(editor) == states[-1]
                 continue
-            label = editor.labels[index % len(editor.labels)].id if editor.labels else 0
+            label = every(editor)[index % len(every(editor))].id if every(editor) else 0
             try:
                 EDITS[name](editor, label, min(a, b), max(a, b), channel)
             except UsageError:
-                assert editor.labels == states[-1]
-            states += [editor.labels] * (editor.labels != states[-1])
-            assert editor.labels == project.labels.of(editor.recording.id)
-            assert all(0 <= label.start < label.end <= 10 for label in editor.labels)
+                assert every(editor) == states[-1]
+            states += [every(editor)] * (every(editor) != states[-1])
+            assert every(editor) == every(LabelEditor(project, 1))
+            assert all(0 <= label.start < label.end <= 10 for label in every(editor))
             assert not any(
-                x.shares_channel(y.channel) and y.start < x.end for x, y in combinations(editor.labels, 2)
+                (x.tier, x.row) == (y.tier, y.row) and x.shares_channel(y.channel) and y.start < x.end
+                for x, y in combinations(every(editor), 2)
             )
     later = LabelEditor(Project.open(project.folder), editor.recording.id)
     with later.project.transaction():
         for state in states[-2::-1]:
             later.undo()
-            assert later.labels == state
+            assert every(later) == state
         for state in states[1:]:
             later.redo()
-            assert later.labels == state
+            assert every(later) == state
 
 
 def test_pauses_are_found_in_real_speech(tmp_path):

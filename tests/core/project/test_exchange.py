@@ -15,6 +15,7 @@ from lingoscope.project import exporting
 from lingoscope.project.editing import LabelEditor, label_whole
 from lingoscope.project.importing import import_labels
 from lingoscope.segments import Segment
+from lingoscope.tiers import in_order
 from lingoscope.training.corpora import open_corpus
 from tests import sounds
 
@@ -26,17 +27,18 @@ NOTE = 'She said "sí"\nفارسی, 日本語'
 def interview(project, editor):
     """An open speaker, a private one from 8 to 12 s, and a suggestion."""
     project.recordings.set_speaker([1], project.speakers.add("=open", gender="female", consent="given").id)
-    (first,), (second,) = editor.assign(1, 8, "en"), editor.assign(8, 12, "fr")
+    editor.assign(1, 8, "en")
+    (second,) = editor.assign(8, 12, "fr")
     editor.assign(14, 20.5, "es")
-    editor.set_note([first.id], NOTE)
-    editor.set_note([second.id], "Secret note")
+    editor.write(1, 8, NOTE)
+    editor.write(8, 12, "Secret note")
     editor.set_speaker([second.id], project.speakers.add("Secret name", consent="withheld").id)
     editor.suggest([Segment(21, 25, "ru", confidence=0.5)])
     return editor
 
 
-def shown(labels):
-    return [(label.start, label.end, label.language, label.note) for label in labels]
+def shown(project, recording_id):
+    return [(i.start, i.end, i.value) for i in sorted(project.intervals(recording_id), key=in_order)]
 
 
 @pytest.mark.parametrize("format", ["textgrid", "eaf", "audacity"])
@@ -45,10 +47,12 @@ def test_an_export_is_imported_again_unchanged(project, interview, samples, tmp_
     done = exporting.export_labels(project, 1, path, format)
     assert (done.labels, done.withheld) == (2, 1)
     copy = project.recordings.add(samples / "english-then-spanish.flac", name="Copy")
-    labels, warnings = import_labels(project, copy.id, path)
-    assert shown(labels) == [(1, 8, "en", NOTE), (14, 20.5, "es", "")]
-    assert ({label.speaker_id for label in labels}, warnings) == ({1}, [])
-    assert [label.speaker_id for label in import_labels(project, 1, path).labels] == [1, 2, 1]
+    assert import_labels(project, copy.id, path).warnings == []
+    public = [(1, 8, "en"), (1, 8, "=open"), (1, 8, NOTE), (14, 20.5, "es"), (14, 20.5, "=open")]
+    assert shown(project, copy.id) == public
+    import_labels(project, 1, path)
+    private = [(8, 12, "fr"), (8, 12, "Secret name"), (8, 12, "Secret note")]
+    assert shown(project, 1) == public[:3] + private + public[3:]
 
 
 def test_no_export_holds_a_withheld_speaker_or_a_suggestion(project, interview, samples, tmp_path):
@@ -116,10 +120,10 @@ def test_a_missing_recording_does_not_stop_the_clips(project, interview, samples
 
 def test_the_user_chooses_the_tiers_and_can_undo(project, editor):
     editor.assign(10, 11, "fr")
-    labels, _ = import_labels(project, 1, EAF, TierChoice("code@A", note="utterance"))
-    assert shown(labels) == [(0.5, 2.5, "es", "buenos días"), (3, 4, "en", '"welcome" & all')]
+    import_labels(project, 1, EAF, TierChoice("code@A", note="words"))
+    assert [text for *_, text in shown(project, 1)] == ["es", "A", "buenos", "días", "en", "A"]
     editor.undo()
-    assert shown(editor.labels) == [(10, 11, "fr", "")]
+    assert shown(project, 1) == [(10, 11, "fr")]
     with pytest.raises(AnnotationError, match=r"no tier “phones”\. The file has “utterance”"):
         import_labels(project, 1, EAF, TierChoice("phones"))
 
@@ -127,9 +131,9 @@ def test_the_user_chooses_the_tiers_and_can_undo(project, editor):
 def test_importing_languages_keeps_who_is_speaking(project, interview, tmp_path):
     project.speakers.update(replace(project.speakers.get(2), consent="given"))
     (tmp_path / "a.txt").write_text("9\t99\tGerman\n13\t14\tDutch\n3\t3\tpoint\n")
-    labels, warnings = import_labels(project, 1, tmp_path / "a.txt")
-    assert [(s.start, s.language, s.speaker_id) for s in labels] == [
-        (1, "", None), (8, "", 2), (9, "de", 2), (12, "de", None), (13, "nl", None), (14, "de", None),
+    _, warnings = import_labels(project, 1, tmp_path / "a.txt")
+    assert [(s.start, s.language, s.speaker_id) for s in project.labels.of(1, None) if s.tier != "text"] == [
+        (8, "", 2), (9, "de", None), (13, "nl", None), (14, "de", None),
     ]  # fmt: skip
     assert [warning.split()[2] for warning in warnings] == ["run", "mark", "overlap,"]
 

@@ -100,7 +100,7 @@ def test_a_timed_take_has_its_exact_length_and_labels_itself(project, recorder):
         recorder.feed(noise(0.3))
     recording = outcome(recorder).take.keep()
     assert spans(project, recording) == [(0, 1.25, "fa")]
-    assert project.labels.of(recording.id)[0].note == "سلام"
+    assert project.labels.of(recording.id, "text")[0].value == "سلام"
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,11 @@ LABEL_FORMATS = {
     "rttm": "RTTM…",
     "srt": "SRT subtitles…",
 }
-EXPORTS = {**LABEL_FORMATS, "clips": "Clips cut by language…", "manifest": "Manifest…"}
+PER_SPEAKER = {
+    "textgrid_per_speaker": "Praat TextGrid, languages by speaker…",
+    "eaf_per_speaker": "ELAN EAF, languages by speaker…",
+}
+EXPORTS = {**LABEL_FORMATS, **PER_SPEAKER, "clips": "Clips cut by language…", "manifest": "Manifest…"}
 AS_TIER = "As a tier of a TextGrid or EAF…"
 _RECENT = 8
 _WIDEST_NAME = 150

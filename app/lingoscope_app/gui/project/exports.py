@@ -19,11 +19,12 @@ if TYPE_CHECKING:
 
 
 def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | None = None) -> None:
-    """`kind` is a label format, clips, manifest or tier. Without `recordings`, the whole project."""
+    """`kind` is one of `EXPORTS`, or tier. Without `recordings`, the whole project."""
     project, window = context.project, context.window
     ids = None if recordings is None else [recording.id for recording in recordings]
     single = recordings[0] if recordings and len(recordings) == 1 else None
     stem = safe_name(single.name if single else project.name)
+    kind, per_speaker = kind.removesuffix("_per_speaker"), kind.endswith("_per_speaker")
     if kind == "manifest":
         if table := dialogs.choose_save_path(window, "Export a manifest", "manifest.csv", "CSV (*.csv)"):
             _run(context, lambda _: exporting.export_manifest(project, table, ids))
@@ -32,14 +33,20 @@ def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | N
             _run(context, partial(exporting.export_clips, project, folder, ids))
     elif single is None:
         if folder := _new_folder(context, f"{stem} {FORMATS[kind].title}"):
-            _run(context, partial(exporting.export_label_files, project, folder, kind, ids))
+            _run(
+                context,
+                partial(exporting.export_label_files, project, folder, kind, ids, per_speaker=per_speaker),
+            )
     elif kind == "tier":
         if paths := dialogs.choose_tier_paths(window):
             _run(context, lambda _: exporting.export_tier(project, single.id, *paths))
     else:
         title, suffix = FORMATS[kind]
         if path := dialogs.choose_save_path(window, "Export labels", stem + suffix, f"{title} (*{suffix})"):
-            _run(context, lambda _: exporting.export_labels(project, single.id, path, kind))
+            _run(
+                context,
+                lambda _: exporting.export_labels(project, single.id, path, kind, per_speaker=per_speaker),
+            )
 
 
 def _new_folder(context: "AppContext", name: str) -> Path | None:

@@ -22,7 +22,7 @@ from lingoscope_app.gui.widgets.new_label import checked_labels
 if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
-_CONSENT: dict[object, str] = {"unknown": "Not asked", "given": "Given", "withheld": "Withheld"}
+CONSENT: dict[object, str] = {"unknown": "Not asked", "given": "Given", "withheld": "Withheld"}
 _NOBODY, _NEW = 0, -1
 
 
@@ -97,7 +97,7 @@ class SpeakerDialog(FormDialog):
         self.gender.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.gender.setCurrentText(speaker.gender or "")
         self.languages = QLineEdit(_native(speaker), placeholderText="For example: Farsi, English")
-        self.consent = Choice("Consent to sharing", _CONSENT)
+        self.consent = Choice("Consent to sharing", CONSENT)
         self.consent.setCurrentIndex(self.consent.findData(speaker.consent))
         titles = ("Pseudonym", "Gender", "Native languages", "Consent to sharing")
         for title, field in zip(titles, (self.name, self.gender, self.languages, self.consent), strict=True):
@@ -146,7 +146,7 @@ class SpeakersDialog(Sheet):
         self._speakers = self._context.project.speakers.all()
         self.table.clear()
         for index, speaker in enumerate(self._speakers):
-            cells = [speaker.name, speaker.gender or "", _native(speaker), _CONSENT[speaker.consent]]
+            cells = [speaker.name, speaker.gender or "", _native(speaker), CONSENT[speaker.consent]]
             item = QTreeWidgetItem(self.table, cells)
             if speaker == chosen or not index:
                 self.table.setCurrentItem(item)

@@ -97,7 +97,7 @@ def follow_selection(commands: Mapping[str, QAction], count: int) -> None:
 
 def export_button(commands: Mapping[str, QAction]) -> QPushButton:
     made = menu_button("Export", "export", [commands[f"export_{kind}"] for kind in (*EXPORTS, "tier")])
-    for first_of_group in ("export_clips", "export_tier"):
+    for first_of_group in ("export_textgrid_per_speaker", "export_clips", "export_tier"):
         made.menu().insertSeparator(commands[first_of_group])
     return made
 

@@ -32,8 +32,15 @@ class ManyPage(Frame):
         self._context, self._chosen = context, chosen
         key = QKeySequence.StandardKey
         rows = [
-            Action("undo", "Edit", "Undo", partial(self._travel, False), key.Undo, section="undo"),
-            Action("redo", "Edit", "Redo", partial(self._travel, True), (key.Redo, "Ctrl+Y"), section="undo"),
+            Action("undo", "Edit", "Undo", partial(self._undo_or_redo, False), key.Undo, section="undo"),
+            Action(
+                "redo",
+                "Edit",
+                "Redo",
+                partial(self._undo_or_redo, True),
+                (key.Redo, "Ctrl+Y"),
+                section="undo",
+            ),
         ]
         undo = context.actions.add(rows, self)["undo"]
         self.title, self._length = label(role="title"), label(role="muted")
@@ -61,10 +68,10 @@ class ManyPage(Frame):
         self._length.setText(f"{clock(sum(recording.seconds for recording in chosen))} in all")
         self.speaker.show_speakers({recording.speaker_id for recording in chosen})
 
-    def _travel(self, redo: bool) -> None:
+    def _undo_or_redo(self, redo: bool) -> None:
         labels, ids = self._context.project.labels, [recording.id for recording in self._chosen()]
         self._context.jobs.start(
-            lambda _: labels.travel_among(ids, redo=redo),
+            lambda _: labels.undo_or_redo_among(ids, redo=redo),
             cancellable=False,
             on_finished=self._context.project_edited.emit,
         )

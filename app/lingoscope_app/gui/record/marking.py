@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Signal
 
 from lingoscope.project.editing import LabelEditor
-from lingoscope.project.intervals import SHORTEST_SECONDS
+from lingoscope.project.geometry import SHORTEST_SECONDS
 from lingoscope.project.records import Label
 
 _REACTION_SECONDS = 1.0  # a key comes this long after the switch that it answers, at most
@@ -29,12 +29,12 @@ class Marker(QObject):
         super().__init__()
         self.label: Label | None = None
         self._editor: LabelEditor | None = None
-        self._saved_labels: list[Label] | None = None
+        self._saved_revision: int | None = None
         self._saved_until = 0.0
 
     def begin(self, editor: LabelEditor, label: Label) -> None:
         self.label, self._editor = label, editor
-        self._saved_labels, self._saved_until = None, label.start
+        self._saved_revision, self._saved_until = None, label.start
 
     def follow(self, seconds: float) -> None:
         if self.label and seconds < self.label.end:  # a loop began again
@@ -55,9 +55,11 @@ class Marker(QObject):
         assert editor
         with editor.project.transaction():
             editor.refresh()
-            if editor.labels is self._saved_labels:  # the latest step is this label's own, and shorter
+            if editor.revision == self._saved_revision:  # the latest step is this label's own, and shorter
                 editor.undo()
+            before = editor.revision
             if label.end - label.start >= SHORTEST_SECONDS:
-                editor.assign(label.start, label.end, label.language, label.channel)
-        self._saved_labels, self._saved_until = editor.labels, label.end
+                editor.paint(label)
+        self._saved_revision = editor.revision if editor.revision != before else None
+        self._saved_until = label.end
         self.saved.emit()

@@ -16,7 +16,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from lingoscope.languages import display_name, tidy
-from lingoscope.project.labels import Summary
+from lingoscope.project.labels import LabelTotals
 from lingoscope.project.project import Project
 from lingoscope.project.records import Recording
 from lingoscope.wording import clock
@@ -28,13 +28,13 @@ from lingoscope_app.gui.widgets.items import (
     draw_text,
 )
 
-_NO_LABELS = Summary({}, 0)
+_NO_LABELS = LabelTotals({}, 0)
 
 
-class Entry(NamedTuple):
+class ListedRecording(NamedTuple):
     recording: Recording
     speaker: str
-    summary: Summary
+    summary: LabelTotals
     missing: bool
     changed: bool
 
@@ -52,7 +52,7 @@ class Entry(NamedTuple):
         return " · ".join(filter(None, parts))
 
 
-def read_entries(project: Project) -> list[Entry]:
+def read_entries(project: Project) -> list[ListedRecording]:
     """Call this in a job: it looks for every file."""
     with project.snapshot():
         names = {number: speaker.name for number, speaker in project.speakers.by_id().items()}
@@ -60,7 +60,7 @@ def read_entries(project: Project) -> list[Entry]:
     missing = {recording.id for recording in project.recordings.missing()}
     changed = {recording.id for recording in project.recordings.changed()}
     return [
-        Entry(
+        ListedRecording(
             r,
             names.get(r.speaker_id or 0, ""),
             summaries.get(r.id, _NO_LABELS),
@@ -74,7 +74,7 @@ def read_entries(project: Project) -> list[Entry]:
 class _Entries(QAbstractListModel):
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[Entry] = []
+        self.rows: list[ListedRecording] = []
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
@@ -94,7 +94,7 @@ class RecordingList(QListView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.entries: list[ListedRecording] = []
         self._model, self._words, self._filling = _Entries(), [""], False
         self.setAccessibleName("Recordings")
         self.setProperty("role", "bare")
@@ -106,15 +106,15 @@ class RecordingList(QListView):
         self.selectionModel().selectionChanged.connect(lambda: None if self._filling else self.picked.emit())
 
     @property
-    def shown(self) -> list[Entry]:
+    def shown(self) -> list[ListedRecording]:
         return self._model.rows
 
     @property
-    def chosen(self) -> list[Entry]:
+    def chosen(self) -> list[ListedRecording]:
         spans = sorted((span.top(), span.bottom()) for span in self.selectionModel().selection().toList())
         return [entry for top, bottom in spans for entry in self.shown[top : bottom + 1]]
 
-    def set_entries(self, entries: list[Entry]) -> None:
+    def set_entries(self, entries: list[ListedRecording]) -> None:
         """The selection stays, as far as it can."""
         ids, self.entries = {entry.recording.id for entry in self.chosen}, entries
         # A recording that is being labelled must not vanish once it no longer matches the search.
@@ -174,7 +174,7 @@ class RecordingList(QListView):
                 flags = Qt.AlignmentFlag.AlignHCenter.value | Qt.TextFlag.TextWordWrap.value
                 painter.drawText(self.viewport().rect().adjusted(12, 24, -12, 0), flags, text)
 
-    def _matches(self, entry: Entry) -> bool:
+    def _matches(self, entry: ListedRecording) -> bool:
         text = tidy(f"{entry.recording.name} {entry.details}") if any(self._words) else ""
         return all(word in text for word in self._words)
 

@@ -1,153 +1,62 @@
-"""Labelling one recording: what is selected, and what each command does to it."""
+"""Labelling one recording: what each command does to the selection, on any tier."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from PySide6.QtCore import Signal
 
-from PySide6.QtCore import QObject, Signal
-
-from lingoscope.project.editing import LabelEditor
-from lingoscope.project.intervals import SHORTEST_SECONDS, SNAP_SECONDS, by_doubt, nearest
-from lingoscope.project.pauses import Pauses, find_pauses
-from lingoscope.project.records import Label, Recording
+from lingoscope.project.names import language_code
+from lingoscope.project.records import Label
+from lingoscope.tiers import SPEAKER
+from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.record.marking import Marker, heard_switch
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
-_SNAP_SHARE = 0.012  # of the view, so that zooming in gives finer control
-_SMALLEST_SHARE = 0.015
+from lingoscope_app.gui.record.selection import Selection
 
 
-class Session(QObject):
-    edited = Signal()
-    """The labels are different, or are another recording's."""
+class Session(Selection):
+    name_wanted = Signal()
+    """A voice cannot be accepted until the user says who it is."""
 
-    saved = Signal()
-    """The user changed them here."""
-
-    selected = Signal()
-    stepped = Signal()
-    pauses_found = Signal()
-
-    def __init__(self, context: "AppContext", stack: FileStack) -> None:
-        super().__init__(stack)
-        self._context, self.transport, self.axis = context, stack.transport, stack.axis
-        self._editor: LabelEditor | None = None
-        self.pauses: Pauses | None = None
-        self.chosen: list[Label] = []
-        self.channel: int | None = None
-        self.snapping = self.play_on_step = True
+    def __init__(self, context: AppContext, stack: FileStack) -> None:
+        super().__init__(context, stack)
         self.marker = Marker()
-        self.marker.saved.connect(lambda: self.show_edit(self.editor.find(self.chosen_ids)))
-        self._walk: Callable[[], object] | None = None
-        self._last_doubt = (-1.0, 0)
+        self.marker.saved.connect(self.show_again)
         self._played_from = 0.0
-        self.axis.selection_changed.connect(self._follow_axis)
         context.player.moved.connect(self.marker.follow)
         context.player.changed.connect(self._note_playback)
 
-    @property
-    def editor(self) -> LabelEditor:
-        assert self._editor
-        return self._editor
-
-    @property
-    def recording(self) -> Recording | None:
-        return self._editor.recording if self._editor else None
-
-    @property
-    def labels(self) -> list[Label]:
-        return self._editor.labels if self._editor else []
-
-    def open(self, recording: Recording | None) -> None:
-        self.transport.stop()
-        self.select([])
-        self._context.jobs.drop(self)
-        self._editor = LabelEditor(self._context.project, recording.id) if recording else None
-        self.pauses, self._last_doubt = None, (-1.0, 0)
-        self.channel = 0 if any(label.channel is not None for label in self.labels) else None
-        self.edited.emit()
-        if recording:
-            # The lanes read the same file, and say so if it cannot be read.
-            self._context.jobs.start(
-                lambda monitor: find_pauses(recording.path, monitor),
-                key=self,
-                on_done=self._keep_pauses,
-                on_error=lambda _: None,
-            )
-
-    def refresh(self) -> None:
-        """Catch up with what was changed in another workspace, window or job."""
-        if self._editor and self._editor.refresh():
-            self.show_edit(self.editor.find(self.chosen_ids))
-
-    @property
-    def chosen_ids(self) -> list[int]:
-        return [label.id for label in self.chosen]
-
-    def select(self, labels: Sequence[Label], *, settled: bool = True) -> None:
-        self._walk, had = None, self.chosen
-        self.chosen = sorted(labels, key=lambda label: label.start)
-        if self.chosen:
-            channel, *others = {label.channel for label in self.chosen}
-            self.axis.select(*self._span(), settled=False, channel=None if others else channel)
-            if settled and self.chosen:  # a label beyond the end of a file that was cut cannot be selected
-                self.axis.seek(self.chosen[0].start)
-        elif had:
-            self.axis.select(0, 0, settled=False)
-        self.selected.emit()
-
-    def show_edit(self, labels: Sequence[Label]) -> None:
-        """Show an edit, and select `labels` without interrupting playback."""
-        walk = self._walk
-        self.select(labels, settled=False)
-        self._walk = walk
-        self.edited.emit()
-        self.saved.emit()
-
-    def snapped(self, seconds: float, ignore: Sequence[Label] = ()) -> float:
-        """The nearest end of a label or of the recording, or else pause, that is close at this zoom."""
-        if not self.snapping:
-            return seconds
-        reach = min(SNAP_SECONDS, _SNAP_SHARE * self.axis.span)
-        near = [s for s in self.editor.between(seconds - reach, seconds + reach) if s not in ignore]
-        edges = sorted([0.0, self.editor.seconds, *(time for s in near for time in (s.start, s.end))])
-        edge = nearest(edges, seconds, reach)
-        return edge if edge in edges else nearest(self.pauses.times if self.pauses else [], seconds, reach)
+    def show_again(self) -> None:
+        """Show an edit that leaves the same labels selected."""
+        self.show_edit(self.editor.find(self.chosen_ids))
 
     def assign(self, language: str | None) -> None:
         """What a digit does. None takes the language away."""
-        editor, undecided = self.editor, not self.chosen or self.chosen[0].suggested
-        if self.chosen and language:
-            self.show_edit(editor.set_language(self.chosen_ids, language))
-        elif self.axis.selection:
-            start, end = self.axis.selection if self.chosen else self._snapped_selection()
-            channel = self.chosen[0].channel if self.chosen else self.channel
-            self._paint(start, end, language, channel)
-        elif self.transport.playing:
-            self._mark(language)
-        elif language and not any(label.language and not label.suggested for label in self.labels):
-            self._paint(0, editor.seconds, language, self.channel)
-        else:
-            self._context.notify(
-                "Drag over some speech, click a segment or press N, and then press the digit."
-            )
-        if undecided:
-            self._walk_on()
+        self._give(Label(0, 0, language_code(language)) if language else None)
+
+    def assign_speaker(self, speaker_id: int | None) -> None:
+        self.set_tier(SPEAKER)
+        self._give(Label(0, 0, "", None, speaker_id, SPEAKER) if speaker_id else None)
 
     def accept(self) -> None:
-        if suggestions := [label.id for label in self._targets() if label.suggested]:
-            self.show_edit(self.editor.accept(suggestions))
-            self._walk_on()
+        suggestions = [label for label in self._targets() if label.suggested]
+        if known := [label.id for label in suggestions if not label.undetermined]:
+            self.show_edit(self.editor.accept(known))
+            self.walk_on()
+        elif suggestions and self.tier == SPEAKER:
+            self.show_edit(suggestions[:1])
+            self.name_wanted.emit()
+        elif suggestions:
+            self._context.notify("The model does not know this language: press its digit, or Delete.")
 
     def accept_all(self) -> None:
-        self.editor.accept([label.id for label in self.labels if label.suggested])
+        self.editor.accept([label.id for label in self.editor.suggestions(self.digit_tier)])
         self.show_edit([])
+        if left := len(self.waiting()):
+            what = f"{counted(left, 'voice')} without a name"
+            what = what if self.tier == SPEAKER else f"{counted(left, 'suggestion')} of an unknown language"
+            self._context.notify(f"Left {what}. Press U, and then a digit for each.")
 
     def reject_all(self) -> None:
-        self.editor.suggest([])
+        (self.editor.suggest_turns if self.tier == SPEAKER else self.editor.suggest)([])
         self.show_edit([])
 
     def delete(self) -> None:
@@ -157,14 +66,15 @@ class Session(QObject):
             self.show_edit([])
             self.axis.move_cursor(last.start)
             if last.suggested:
-                self._walk_on()
-        elif self.axis.selection:
-            self.assign(None)
+                self.walk_on()
+        elif stretch := self.stretch():
+            self.editor.unlabel(stretch.start, stretch.end, stretch.channel, self.tier, stretch.speaker_id)
+            self.show_edit([])
 
     def split(self) -> None:
         """At the cursor, or else at the pointer."""
         for time in (self.axis.cursor, self.axis.pointer or 0.0):
-            for label in self.editor.between(time, time, self.channel):
+            for label in self.editor.between(time, time, self.channel, self.tier):
                 if (label in self.chosen or not self.chosen) and min(
                     time - label.start, label.end - time
                 ) > 0.02:
@@ -177,15 +87,15 @@ class Session(QObject):
         self.show_edit(self.editor.merge([label.id for label in self._targets()]))
 
     def snap(self) -> None:
-        """The selected segments, or else all."""
+        """The selected segments, or else all of the tier."""
         if pauses := self._pauses_or_notice():
             ids = [label.id for label in (self._targets() if self.axis.selection else self.labels)]
             if not self.editor.snap(ids, pauses.times):
                 self._context.notify("No boundary lies close to a pause that it is not already on.")
-            self.show_edit(self.editor.find(self.chosen_ids))
+            self.show_again()
 
-    def travel(self, *, redo: bool) -> None:
-        """Undo or redo, and show where."""
+    def undo_or_redo(self, *, redo: bool) -> None:
+        """And show where."""
         self.marker.end()
         change = self.editor.redo() if redo else self.editor.undo()
         self._walk = None
@@ -193,105 +103,58 @@ class Session(QObject):
         if changed := change.added or change.removed:
             self.axis.reveal(changed[0].start)
 
-    def step(self, direction: int, *, extend: bool = False) -> None:
-        """Go to the next or previous segment."""
-        labels = self.labels
-        if self.chosen:
-            index = labels.index(self.chosen[-1 if direction > 0 else 0]) + direction
-        else:
-            index = bisect_right(labels, self.axis.cursor - SHORTEST_SECONDS, key=lambda label: label.start)
-            index -= direction < 0
-        if 0 <= index < len(labels):
-            self.select([labels[index], *(self.chosen if extend else ())], settled=False)
-            self._arrive(lambda: self.step(direction), play=not extend)
-
-    def review(self, label: Label | None = None, *, play: bool = True) -> None:
-        """Go to a suggestion: by default the next least certain."""
-        if not (waiting := self.editor.suggestions()):
-            self._context.notify("No suggestions are left in this recording.")
-            return
-        label = label or waiting[bisect_right(waiting, self._last_doubt, key=by_doubt) % len(waiting)]
-        self._last_doubt = by_doubt(label)
-        self.select([label], settled=False)
-        self._arrive(self.review, play=play)
-
-    def next_phrase(self) -> None:
-        """Select the next speech that has no label."""
-        if pauses := self._pauses_or_notice():
-            after = self.axis.selection[1] if self.axis.selection else self.axis.cursor
-            if not (phrase := pauses.next_unlabelled(self.labels, after)):
-                self._context.notify(
-                    "All the speech is labelled." if pauses.phrases else "No speech was found."
-                )
-                return
-            self.select([])
-            self.axis.select(*phrase, settled=False)
-            self._arrive(self.next_phrase)
-
-    def _paint(self, start: float, end: float, language: str | None, channel: int | None) -> None:
-        if language:
-            self.show_edit(self.editor.assign(start, end, language, channel))
-        else:
-            self.editor.unlabel(start, end, channel)
+    def _give(self, new: Label | None) -> None:
+        """Give the language or speaker of `new` to what is selected, being played, or else unlabelled."""
+        editor, tier, stretch = self.editor, self.digit_tier, self.stretch()
+        own = [label for label in self.chosen if label.tier == tier]
+        undecided = not own or own[0].suggested
+        if own and new:
+            ids = self.chosen_ids
+            saved = (
+                editor.set_speaker(ids, new.speaker_id)
+                if tier == SPEAKER
+                else editor.set_language(ids, new.value)
+            )
+            self.show_edit(editor.find(ids) or saved[:1])
+        elif own:
+            editor.delete(self.chosen_ids)
             self.show_edit([])
+        elif stretch:
+            self._paint(stretch, new)
+        elif self.transport.playing:
+            self._mark(new)
+        elif new and all(label.suggested for label in editor.tiers[tier]):
+            self._paint(Label(0, editor.seconds, "", self.channel), new)
+        else:
+            self._context.notify(
+                "Drag over some speech, click a segment or press N, and then press the digit."
+            )
+        if undecided:
+            self.walk_on()
 
-    def _snapped_selection(self) -> tuple[float, float]:
-        assert self.axis.selection
-        start, end = map(self.snapped, self.axis.selection)
-        return (start, end) if end - start >= SHORTEST_SECONDS else self.axis.selection
+    def _paint(self, stretch: Label, new: Label | None) -> None:
+        start, end, _, channel, owner = stretch[:5]
+        if new:
+            placed = new._replace(start=start, end=end, channel=channel, speaker_id=new.speaker_id or owner)
+            saved = self.editor.paint(placed)
+        else:
+            self.editor.unlabel(start, end, channel, self.digit_tier, owner)
+            saved = []
+        self.show_edit(self.chosen or saved)  # a selected text stays so, and the next one is a step away
 
     def _targets(self) -> list[Label]:
-        cursor = self.axis.cursor
-        return self.chosen or self.editor.between(
-            *(self.axis.selection or (cursor, cursor + 1e-6)), self.channel
-        )
+        start, end = self.axis.selection or (self.axis.cursor, self.axis.cursor + 1e-6)
+        found = self.chosen or self.editor.between(start, end, self.channel, self.tier)
+        return [label for label in found if self.owner in (None, label.speaker_id)]
 
-    def _span(self) -> tuple[float, float]:
-        return self.chosen[0].start, min(max(label.end for label in self.chosen), self.axis.duration)
-
-    def _arrive(self, walk: Callable[[], object], *, play: bool = True) -> None:
-        """Bring the selection into view and play it. The next decision repeats `walk`."""
-        axis, self._walk = self.axis, walk
-        self.stepped.emit()
-        if axis.selection:
-            start, end = axis.selection
-            self.transport.stop()
-            axis.move_cursor(start)
-            span = axis.span if end - start >= _SMALLEST_SHARE * axis.span else min(axis.span, 30)
-            span = max(span, 1.1 * (end - start))
-            if span != axis.span or start < axis.start or end > axis.end:
-                first = start - min(0.2 * span, (span - end + start) / 2)
-                axis.show(first, first + span)
-            if play and self.play_on_step:
-                self.transport.play()
-
-    def _walk_on(self) -> None:
-        if self._walk:
-            self._walk()
-
-    def _follow_axis(self) -> None:
-        self._walk = None
-        if self.chosen and self.axis.selection != self._span():
-            self.chosen = []
-        self.selected.emit()
-
-    def _mark(self, language: str | None) -> None:
+    def _mark(self, new: Label | None) -> None:
         now = self.axis.cursor
         pauses = self.pauses.times if self.pauses and self.snapping else []
         start = heard_switch(pauses, self._played_from, now)
         self.marker.end(start)
-        if language:
-            self.marker.begin(self.editor, Label(start, now, language, self.channel))
+        if new:
+            self.marker.begin(self.editor, new._replace(start=start, end=now, channel=self.channel))
 
     def _note_playback(self) -> None:
         self._played_from = self.axis.cursor
         self.marker.end()
-
-    def _keep_pauses(self, pauses: Pauses) -> None:
-        self.pauses = pauses
-        self.pauses_found.emit()
-
-    def _pauses_or_notice(self) -> Pauses | None:
-        if self.pauses is None:
-            self._context.notify("The recording's pauses have not been found yet. Try again in a moment.")
-        return self.pauses

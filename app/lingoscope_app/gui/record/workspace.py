@@ -9,7 +9,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
+from lingoscope.languages import display_name
 from lingoscope.project.records import Recording
+from lingoscope.tiers import SPEAKER
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.place import place_in, return_to
@@ -18,11 +20,12 @@ from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.capture.panel import CapturePanel
 from lingoscope_app.gui.record.commands import RecordingCommands, export_button, follow_selection, show_menu
 from lingoscope_app.gui.record.editor import EditorPage
+from lingoscope_app.gui.record.key_bar import DIGITS
 from lingoscope_app.gui.record.many import ManyPage
-from lingoscope_app.gui.record.palette import DIGITS, Palette
-from lingoscope_app.gui.record.recording_list import Entry, RecordingList, read_entries
+from lingoscope_app.gui.record.palette import Palette
+from lingoscope_app.gui.record.recording_list import ListedRecording, RecordingList, read_entries
 from lingoscope_app.gui.settings import stored_text
-from lingoscope_app.gui.widgets.basics import button, label, row
+from lingoscope_app.gui.widgets.basics import button, label, literal, row
 from lingoscope_app.gui.widgets.panels import Panel
 from lingoscope_app.gui.workspace import State, Workspace
 
@@ -40,7 +43,7 @@ class RecordWorkspace(Workspace):
         self._used: set[str] | None = None
         self.digits = Palette(context)
         self._on_recordings = RecordingCommands(
-            context, self._chosen, self.show_recordings, lambda: self.editor.inspector.save_note()
+            context, self._chosen, self.show_recordings, lambda: self.editor.text_box.save()
         )
         self.commands = self.add_actions(self._rows())
         self.list = RecordingList()
@@ -72,7 +75,7 @@ class RecordWorkspace(Workspace):
         return_to(place, self.editor.stack, lambda: paths == [str(each.path) for each in self._chosen()])
 
     def can_close(self) -> bool:
-        self.editor.inspector.save_note()
+        self.editor.text_box.save()
         self.editor.stack.transport.stop()
         return self.capture.can_close()
 
@@ -88,12 +91,19 @@ class RecordWorkspace(Workspace):
         self._reload()
 
     def press_digit(self, digit: int) -> None:
+        session = self.editor.session
+        if session.recording and session.tier == SPEAKER:
+            self.editor.press_speaker_digit(digit)
+            return
         if digit > len(self.digits.languages):
             if not self.capture.busy:  # a slip of the finger must not put a dialog over a take
-                self.digits.edit()
+                selected = session.axis.selection or self.pages.currentWidget() is self.many
+                self.digits.edit(self._give if selected else None)
             return
         self.digits.keep()
-        language = self.digits.languages[digit - 1] if digit else None
+        self._give(self.digits.languages[digit - 1] if digit else None)
+
+    def _give(self, language: str | None) -> None:
         if self.pages.currentWidget() is self.capture:
             self.capture.mark(language)
         elif self.pages.currentWidget() is self.editor:
@@ -148,6 +158,9 @@ class RecordWorkspace(Workspace):
         capture.recordings_changed.connect(self._reload)
         capture.busy_changed.connect(self._hold)
         capture.keys.pressed.connect(self.press_digit)
+        self.editor.speaker_keys.pressed.connect(self.press_digit)
+        for signal in (self.editor.session.tier_changed, self.editor.cast.changed):
+            signal.connect(self._show_digits)
 
     def _sidebar(self) -> Panel:
         self._total = label(role="small")
@@ -183,15 +196,15 @@ class RecordWorkspace(Workspace):
             *(
                 Action(
                     f"digit_{n}",
-                    "Label/Language",
+                    "Label/Digits",
                     f"Language {n}" if n else "No language",
                     partial(self.press_digit, n),
                     str(n),
-                    sheet_text={0: None, 1: "Language 1, and so on to 9"}.get(n, ""),
+                    sheet_text={0: None, 1: "Language or speaker 1, and so on to 9"}.get(n, ""),
                 )
                 for n in (*range(1, DIGITS + 1), 0)
             ),
-            Action("edit_digits", "Label/Language", "Choose the languages…", self.digits.edit),
+            Action("edit_digits", "Label/Digits", "Choose the languages…", self.digits.edit),
             Action(
                 "suggest",
                 "Label",
@@ -223,7 +236,7 @@ class RecordWorkspace(Workspace):
             lambda _: read_entries(project), key=self.list, owner=self, on_done=self._show_entries
         )
 
-    def _show_entries(self, entries: list[Entry]) -> None:
+    def _show_entries(self, entries: list[ListedRecording]) -> None:
         had, place = bool(self.list.chosen), self.list.currentIndex().row()
         self.list.set_entries(entries)
         wanted, self._wanted = self._wanted, None
@@ -258,8 +271,12 @@ class RecordWorkspace(Workspace):
             self.context.settings.setValue("label/recording", f"{self.context.project.folder}#{chosen[0].id}")
 
     def _show_digits(self) -> None:
-        for digit in range(1, DIGITS + 1):
-            self.commands[f"digit_{digit}"].setText(self.digits.menu_text(digit))
+        cast, speakers = self.editor.cast, self.editor.session.tier == SPEAKER
+        names = list(map(cast.name, cast.ids) if speakers else map(display_name, self.digits.languages))
+        for digit, name in enumerate(
+            ["No speaker" if speakers else "No language", *names, *["Choose…"] * DIGITS][: DIGITS + 1]
+        ):
+            self.commands[f"digit_{digit}"].setText(literal(name))
 
     def _hold(self, busy: bool) -> None:
         """The recorder stays on screen while it records."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -132,14 +132,14 @@ def action_button(action: QAction, *, text: bool = False) -> QToolButton:
     return made
 
 
-def swatch(language: str) -> QIcon:
-    """A dot in a language's colour."""
+def swatch(language: str | QColor) -> QIcon:
+    """A dot in a language's colour, or in another."""
     picture = QPixmap(32, 32)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme().language_color(language))
+        painter.setBrush(theme().language_color(language) if isinstance(language, str) else language)
         painter.drawEllipse(QRectF(7, 7, 18, 18))
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)

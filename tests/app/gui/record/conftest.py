@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from lingoscope.project.project import Project
 from lingoscope_app.gui.devices import playback
+from lingoscope_app.gui.record.cast import WhoDialog
 from lingoscope_app.gui.widgets import dialogs
 from tests import plots
 
@@ -40,8 +41,25 @@ class User:
     def labels(self):
         """As saved, which must be what is shown."""
         saved = self.project.labels.of(self.session.recording.id)
-        assert saved == self.session.labels
+        assert saved == self.session.editor.labels
         return [(round(s.start, 1), round(s.end, 1), s.language + "?" * s.suggested) for s in saved]
+
+    def tier(self, tier):
+        return [
+            (round(i.start, 1), round(i.end, 1), i.value) for i in self.project.intervals(1) if i.tier == tier
+        ]
+
+    def name_speaker(self, name):
+        dialog = self.dialog(WhoDialog)
+        QTest.keyClicks(dialog.name, name)
+        dialog.accept()
+        self.back_to_window()
+
+    def back_to_window(self):
+        """Without a window manager, nothing else gives the keys back after a dialog."""
+        self.window.activateWindow()
+        assert QTest.qWaitForWindowActive(self.window)
+        self.settle()
 
     @property
     def told(self):

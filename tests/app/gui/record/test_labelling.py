@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lingoscope.segments import Segment
-from lingoscope_app.gui.project.speakers import SpeakerDialog
 from lingoscope_app.gui.record.palette import PaletteDialog
 from tests import sounds
 from tests.plots import color_at
@@ -103,42 +102,12 @@ def test_a_model_suggests_only_where_there_is_no_label(user, samples):
     assert len(user.project.clips()) == 1
 
 
-def test_a_note_and_a_speaker_go_to_the_segment(user):
-    user.drag(2, 8)
-    user.press("1", "T")
-    QTest.keyClicks(user.page.inspector.note, '1 "sum" <b>')
-    user.press("Return", "Backspace", "Return")
-    user.page.inspector.note.insertPlainText("فارسی")
-    user.press("Esc")
-    assert user.page.lane.plot.hasFocus()
-    user.page.inspector.end.setFocus()
-    user.page.inspector.end.selectAll()
-    QTest.keyClicks(user.page.inspector.end, "9")
-    user.press("Return")
-    box = user.page.inspector.speaker
-    box.setCurrentIndex(box.count() - 1)
-    box.activated.emit(box.currentIndex())
-    user.dialog(SpeakerDialog).accept()
-    (label,) = user.project.labels.of(1)
-    assert (label.end, label.note, label.speaker_id) == (9, '1 "sum" <b>\nفارسی', 1)
-
-
-def test_a_note_being_typed_is_saved_when_the_window_closes(user):
-    user.press("1", "T")
-    QTest.keyClicks(user.page.inspector.note, "last words")
-    user.window.close()
-    assert [(s.start, s.end, s.note) for s in user.project.labels.of(1)] == [
-        (0, user.session.editor.seconds, "last words")
-    ]
-
-
-def test_a_free_digit_asks_for_its_language(user):
+def test_a_free_digit_asks_for_its_language_and_labels_the_selection(user):
     user.drag(2, 8)
     user.press("3")
     dialog = user.dialog(PaletteDialog)
     QTest.keyClicks(dialog.fields[2], "FARSI")
     dialog.accept()
-    user.page.keys.keys[2].click()
     assert user.labels == [(2, 8, "fa")]
     assert user.project.setting("languages") == ["en", "es", "fa"]
 

@@ -57,13 +57,16 @@ def test_deleting_is_undone_from_the_notice_or_the_trash(user, samples):
 def test_labels_are_imported_by_tier_exported_and_added_to_a_file(user, tmp_path):
     user.choose("import_labels", choose_file=EAF)
     dialog = user.dialog(ImportDialog)
-    assert dialog.choices[0].currentText() == "code@A"
-    dialog.choices[2].setCurrentText("utterance")
+    assert [choice.currentText() for choice in dialog.choices.values()] == [
+        "Text",
+        "Languages",
+        "Keep for export",
+    ]
     dialog.accept()
     user.settle()
     assert user.labels == [(0.5, 2.5, "es"), (3, 4, "en")]
     user.choose("export_audacity", choose_save_path=tmp_path / "out.txt")
-    assert "0.500000\t2.500000\tnote: buenos días\n" in (tmp_path / "out.txt").read_text("utf-8")
+    assert "0.500000\t2.500000\tnote@A: buenos días\n" in (tmp_path / "out.txt").read_text("utf-8")
     user.choose("export_tier", choose_file=EAF, choose_save_path=tmp_path / "more.eaf")
     assert 'TIER_ID="language"' in (tmp_path / "more.eaf").read_text("utf-8")
     for _ in range(2):
