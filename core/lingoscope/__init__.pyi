@@ -27,6 +27,7 @@ from .methods.registry import load_model as load_model
 from .progress import Monitor as Monitor
 from .project.database import ProjectError as ProjectError
 from .project.project import Project as Project
+from .recording.stream import Stream as Stream
 from .segments import Clip as Clip
 from .segments import Segment as Segment
 from .training.corpora import open_corpus as open_corpus

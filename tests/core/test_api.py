@@ -40,3 +40,19 @@ def test_embeddings_have_times_and_depend_on_the_speech_alone():
     assert silent.vectors.shape == (0, first.vectors.shape[1])
     with pytest.raises(lingoscope.AudioError, match="no speech"):
         silent.mean()
+
+
+@pytest.mark.parametrize("block_seconds", [0.7, 100])
+def test_a_stream_follows_a_switch_and_ends_as_the_file_does(block_seconds):
+    sound = np.r_[speech("russian")[: 5 * RATE], speech("french")[: 5 * RATE]]
+    stream, size = lingoscope.Stream(RATE, languages="ru,fr,de"), round(block_seconds * RATE)
+    assert stream.result().status == "no_speech"
+    now = [stream.add(sound[first : first + size]) for first in range(0, len(sound), size)]
+    assert now[-1].language == "fr"
+    streamed, whole = (
+        stream.result(),
+        lingoscope.identify(lingoscope.Samples(sound, RATE), languages="ru,fr,de"),
+    )
+    assert [segment.language for segment in streamed.segments] == ["ru", "fr"]
+    assert streamed.shares == pytest.approx(whole.shares, abs=0.05)
+    assert streamed.duration == whole.duration

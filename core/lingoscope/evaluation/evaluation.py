@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,13 @@ class Detection(NamedTuple):
     equal_error_rate: float
     false_alarms: Floats
     misses: Floats
+
+
+class Shortlists(NamedTuple):
+    """The share of shortlists that hold the truth, and their mean length."""
+
+    coverage: float
+    mean_length: float
 
 
 class Timeline(NamedTuple):
@@ -190,6 +198,14 @@ class Evaluation:
             if guessed.any()
             else None
         )
+
+    @cached_property
+    def shortlists(self) -> Shortlists | None:
+        """Over the clips that have one, and whose label is among the candidates."""
+        rows = zip(self.outcomes, self.truths, self.known, strict=True)
+        lists = [(o.shortlist, truth) for o, truth, known in rows if known and o.shortlist]
+        held = [any(self._as_fine_as(truth, label) == truth for label in own) for own, truth in lists]
+        return Shortlists(fmean(held), fmean(len(own) for own, _ in lists)) if lists else None
 
     @cached_property
     def detection(self) -> Detection | None:

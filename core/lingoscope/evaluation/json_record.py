@@ -73,6 +73,7 @@ def _record(evaluation: Evaluation) -> dict[str, Any]:
         },
         "by_speaker": {name: _score(evaluation, clips) for name, clips in evaluation.by_speaker.items()},
         "sure": _score(evaluation, np.flatnonzero(evaluation.sure)),
+        "shortlists": evaluation.shortlists and evaluation.shortlists._asdict(),
         "unseen": _score(evaluation, np.flatnonzero(evaluation.unseen)),
         "training": _matrix(training) if training else None,
         "no_guess": _clips(evaluation, np.flatnonzero(evaluation.guess < 0)),

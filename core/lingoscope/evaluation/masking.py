@@ -67,7 +67,9 @@ class _Mask:
         timeline = old.timeline and tuple(
             replace(segment, language=self._label(segment.language, target)) for segment in old.timeline
         )
-        return old._replace(clip=clip, guess=old.guess and self._label(old.guess, target), timeline=timeline)
+        shortlist = tuple(self._label(label, target) for label in old.shortlist)
+        guess = old.guess and self._label(old.guess, target)
+        return old._replace(clip=clip, guess=guess, timeline=timeline, shortlist=shortlist)
 
     def _label(self, label: str, target: str) -> str:
         return self.names.get(label, label) if target == "speaker" else label

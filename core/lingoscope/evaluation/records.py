@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     trained_on: Overlap = None
     fold: int | None = None
     timeline: tuple[Segment, ...] | None = None
+    shortlist: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,15 @@ class Answers:
             self.log_scores[clip] = np.log(np.maximum(scores, _LOWEST_PROBABILITY)).astype(np.float32)
             seconds = round(result.speech_seconds or 0.0, 3)
             self.outcomes[clip] = Outcome(
-                clip, clip.language, result.status, result.language, seconds, overlap, fold
+                clip,
+                clip.language,
+                result.status,
+                result.language,
+                seconds,
+                overlap,
+                fold,
+                None,
+                result.shortlist,
             )
 
         results = identify_many(stretches, model=model, languages=languages, monitor=monitor.part(share, 1))

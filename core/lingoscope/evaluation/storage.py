@@ -98,6 +98,7 @@ def _packed(evaluation: Evaluation, folder: Path) -> dict[str, Any]:
         "paths": [_relative(o.clip.path, folder) for o in outcomes],
         "clips": {name: [getattr(o.clip, name) for o in outcomes] for name in _CLIP_FIELDS},
         "answers": {name: [getattr(o, name) for o in outcomes] for name in _ANSWER_FIELDS},
+        "shortlists": [o.shortlist for o in outcomes],
         "timelines": [o.timeline and [(s.start, s.end, s.language) for s in o.timeline] for o in outcomes],
     }
 
@@ -107,16 +108,18 @@ def _unpacked(
 ) -> Evaluation:
     labels = zip(*(fields["clips"][name] for name in _CLIP_FIELDS), strict=True)
     answers = zip(*(fields["answers"][name] for name in _ANSWER_FIELDS), strict=True)
+    shortlists = fields.get("shortlists", [()] * len(fields["paths"]))  # 0.1.0 kept none
     outcomes = tuple(
         Outcome._make(
             (
                 clip_of(path, *label),
                 *answer,
                 None if found is None else tuple(Segment(*s) for s in found),
+                tuple(shortlist),
             )
         )
-        for path, label, answer, found in zip(
-            fields["paths"], labels, answers, fields["timelines"], strict=True
+        for path, label, answer, found, shortlist in zip(
+            fields["paths"], labels, answers, fields["timelines"], shortlists, strict=True
         )
     )
     return Evaluation(

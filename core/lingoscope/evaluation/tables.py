@@ -98,6 +98,9 @@ def _figures(evaluation: Evaluation) -> Iterator[tuple[str, Value]]:
     yield "Right if sure", statistic(evaluation.accuracy_of(evaluation.sure))
     lacking = evaluation.sure[~evaluation.known]
     yield "Sure, on labels that it lacks", statistic(lacking.mean()) if len(lacking) else None
+    shortlists = evaluation.shortlists
+    yield "Truth on the shortlist", statistic(shortlists.coverage) if shortlists else None
+    yield "Mean shortlist length", statistic(shortlists.mean_length, ".1f") if shortlists else None
     yield "Cavg", statistic(evaluation.cavg, ".3f")
     yield "Cllr (bits)", statistic(detection.cllr, ".3f") if detection else None
     yield "Equal error rate", statistic(detection.equal_error_rate) if detection else None
@@ -248,11 +251,12 @@ def answers_table(study: Study) -> ReportTable:
             statistic(outcome.speech_seconds, "g"),
             outcome.trained_on,
             outcome.given if outcome.given != outcome.clip.language else None,
+            "; ".join(outcome.shortlist) or None,
         ]
         for one in study.evaluations
         for outcome, truth, guess, right, confidence in zip(
             one.outcomes, one.truths, one.guesses, one.right, one.confidence, strict=True
         )
     ]
-    headings = "truth guess right confidence status speech_seconds trained_on corrected_from"
+    headings = "truth guess right confidence status speech_seconds trained_on corrected_from shortlist"
     return ReportTable("Clips", ["model", *CLIP_COLUMNS, *headings.split()], rows)

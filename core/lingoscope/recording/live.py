@@ -60,6 +60,8 @@ class LiveIdentifier:
 
     def reset(self) -> None:
         self._decoder = Decoder(self._model.info.calibration, self.labels)
+        self.so_far = self._decoder
+        """The decoder with all that was heard, the phrase under way included."""
         self._settled = self._spoke_until = 0  # in frames
         self._result = Result("", "no_speech")
 
@@ -101,7 +103,8 @@ class LiveIdentifier:
         if cut:
             self._decoder.add(piece(0, cut))
             self._settled = first + int(speech.frames[cut - 1]) + 1
-        self._result = self._decoder.with_draft([piece(cut, length)] if cut < length else []).latest()
+        self.so_far = self._decoder.with_draft([piece(cut, length)] if cut < length else [])
+        self._result = self.so_far.latest()
 
 
 class LiveListener:

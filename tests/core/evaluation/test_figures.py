@@ -135,6 +135,14 @@ def test_sure_answers_are_counted_apart():
     assert record(evaluation)["sure"] == {"clips": 3, "accuracy": pytest.approx(2 / 3)}
 
 
+def test_shortlists_are_judged_on_the_labels_that_the_model_has():
+    evaluation = from_pairs([("en", "es"), ("en", "es"), ("es", "es"), ("eu", "es")], ["en", "es"])
+    assert record(evaluation)["shortlists"] is None
+    lists = [("es", "en"), ("es",), ("es",), ("es", "en")]
+    outcomes = tuple(o._replace(shortlist=own) for o, own in zip(evaluation.outcomes, lists, strict=True))
+    assert replace(evaluation, outcomes=outcomes).shortlists == pytest.approx((2 / 3, 4 / 3))
+
+
 def test_confused_languages_sit_together_and_each_cell_leads_to_its_clips():
     pairs = [(label, label) for label in ("cs", "de", "nl", "sk")] * 2 + [
         ("cs", "sk"),
