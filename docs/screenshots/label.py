@@ -25,6 +25,7 @@ def shoot(studio):
     project.set_setting("languages", ["en", "es", "fr", "ru", "it"])
     first = project.speakers.add("P01", gender="female", native_languages=["en"], consent="given")
     second = project.speakers.add("P02", native_languages=["fr"], consent="withheld")
+    third = project.speakers.add("P03", consent="given")
     mixed = project.recordings.add(_joined(studio))
     for name, speaker in (("english", first.id), ("spanish", first.id), ("french", second.id)):
         label_whole(
@@ -32,9 +33,11 @@ def shoot(studio):
         )
     rest = [project.recordings.add(studio.samples / f"{name}.flac").id for name in ("italian", "russian")]
     editor = LabelEditor(project, mixed.id)
-    (english,), (spanish,) = editor.assign(0, 12.4, "en"), editor.assign(12.4, 28.5, "es")
+    editor.assign(0, 12.4, "en")
+    editor.assign(12.4, 28.5, "es")
+    editor.add_turn(0, 28.5, first.id)
+    editor.add_turn(28.5, 41, third.id)
     editor.write(0, 12.4, "Read from a list of prompts")
-    editor.set_speaker([english.id, spanish.id], first.id)
 
     window = studio.open("record")
     window.context.set_project(project)
@@ -49,8 +52,9 @@ def shoot(studio):
 
     workspace.show_recordings([mixed.id])
     studio.settle()
-    export_labels(project, mixed.id, studio.folder / "interview.TextGrid", "textgrid")
-    window.open_paths([studio.folder / "interview.TextGrid"])
+    editor.assign(28.5, 41, "fr")
+    export_labels(project, mixed.id, studio.folder / "interview.eaf", "eaf", per_speaker=True)
+    window.open_paths([studio.folder / "interview.eaf"])
     studio.settle()
     studio.save("label-import", widget=window.findChild(ImportDialog))
     window.findChild(ImportDialog).reject()

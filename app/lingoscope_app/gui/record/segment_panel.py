@@ -106,6 +106,10 @@ class SegmentPanel(QStackedWidget):
         # A language or text in a speaker's own row is theirs whatever the turns say.
         own = tier == SPEAKER or all(label.speaker_id for label in chosen)
         self.speaker.show_speakers({s.speaker_id for s in (chosen if own else self._alongside(SPEAKER))})
+        unnamed = tier == SPEAKER and chosen[0].undetermined
+        self.speaker.setPlaceholderText("Who is this?" if unnamed else "Several speakers")
+        if unnamed:
+            self.speaker.setCurrentIndex(-1)
         self.speaker.setEnabled(tier == SPEAKER or not own)
         self.text.setPlainText("\n".join(text.value for text in self._alongside(TEXT)[:_MOST_DESCRIBED]))
         for field, seconds in ((self.start, chosen[0].start), (self.end, chosen[-1].end)):

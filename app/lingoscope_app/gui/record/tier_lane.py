@@ -15,7 +15,7 @@ from lingoscope_app.gui.lanes.lane import GRIP, Lane, row_area, row_at
 from lingoscope_app.gui.lanes.plot import GUTTER, Mouse
 from lingoscope_app.gui.record.cast import Cast
 from lingoscope_app.gui.record.session import Session
-from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.theme import font, theme
 
 _LOWEST, _ROW, _TALLEST = 34, 25, 130
 _PAUSE_TICK = 5
@@ -71,7 +71,8 @@ class TierLane(Lane):
 
     def draw(self, grid: Grid) -> None:
         session, colors, active = self._session, theme().colors, self._session.tier == self.tier
-        self.plot.box.setBackgroundColor(mixed(colors.window, colors.accent, 0.1 * active))
+        self.plot.box.setBackgroundColor(colors.window)
+        self.plot.box.setBorder(colors.accent if active else None)
         top, point, chosen = 1 - (_PAUSE_TICK + 1) / grid.height, grid.point_seconds, set(session.chosen_ids)
         self.plot.set_ticks(self._ticks(top))
         if session.recording is None:
