@@ -1,10 +1,12 @@
-"""The window with an archive of 20,000 recordings: its longest stalls, and how soon a run stops."""
+"""The window with an archive of 20,000 recordings: its stalls, a review key, and how soon a run stops."""
 
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
 import soundfile
@@ -23,14 +25,17 @@ def run(bench: Bench) -> Iterator[Figure]:
     from PySide6.QtWidgets import QApplication
 
     from benchmarks.stalls import StallMeter, run_until
-    from lingoscope_app.gui.archive.rows import COLUMNS, CONFIDENCE
+    from lingoscope_app.gui.archive.columns import COLUMNS, CONFIDENCE
     from lingoscope_app.gui.widgets import dialogs
     from lingoscope_app.gui.window import MainWindow
 
     count = 1000 if bench.quick else 20_000
     folder = _archive(bench, count)
     application = QApplication.instance() or QApplication([])
-    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, LINGOSCOPE_CACHE=home):
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, LINGOSCOPE_CACHE=home, LINGOSCOPE_DATA=home),
+    ):
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, home)
         window = MainWindow()
         window.show()
@@ -50,21 +55,55 @@ def run(bench: Bench) -> Iterator[Figure]:
 
         window.open_paths([folder])
         run_until(lambda: archive.rows.done > 50)
-        archive.run_button.click()
+        archive.sidebar.run_button.click()
         yield Figure("stop", run_until(lambda: jobs.idle), "s", at_most=1)
         archive.table.sort_by(CONFIDENCE)
-        yield from stall(f"while {count:,} rows fill in, sorted by confidence", archive.run_button.click)
-        yield from stall("listing and filling them again from the cache", lambda: window.open_paths([folder]))
+        yield from stall(
+            f"while {count:,} rows fill in, sorted by confidence", archive.sidebar.run_button.click
+        )
+        yield from stall("looking for changes", lambda: window.open_paths([folder]))
         assert archive.rows.done == count
         sorts = [lambda column=column: archive.table.sort_by(column) for column in range(len(COLUMNS))]
         yield from stall("selecting all and sorting by each column", archive.table.selectAll, *sorts)
         yield from stall("filtering", *(lambda text=text: archive.filter.setText(text) for text in _FILTERS))
         archive.table.clearSelection()
-        with patch.object(dialogs, "choose_save_path", return_value=Path(home, "table.csv")):
+        yield from _review_keys(archive, count)
+        with patch.object(dialogs, "choose_save_path", return_value=Path(home, "table.xlsx")):
             yield from stall("exporting", window.context.actions["archive-export"].trigger)
+        path = archive.run.archive.path
+        archive.run.close()
+        run_until(lambda: jobs.idle)
+        archive.run.open(path)
+        yield Figure("opening it again, to the first row", run_until(lambda: archive.rows.shown), "s")
+        run_until(lambda: jobs.idle)
         window.close()
         window.deleteLater()
         application.processEvents()
+
+
+def _review_keys(archive, count: int) -> Iterator[Figure]:
+    """From the key to the saved decision and the painted next row."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
+
+    archive.filter.setText("not error")
+    archive.window().activateWindow()
+    archive.table.setFocus()
+    QApplication.processEvents()
+    control, plain = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.NoModifier
+    seconds, own = [], []
+    for key, modifier in [("y", plain), ("0", plain), ("1", plain), ("z", control)] * 50:
+        began = time.perf_counter(), time.thread_time()
+        QTest.keyClick(archive.table, key, modifier)
+        for _ in range(2):
+            QApplication.processEvents()
+        seconds.append(time.perf_counter() - began[0])
+        own.append(time.thread_time() - began[1])
+    assert archive.rows.states["reviewed"] == 100
+    yield Figure(f"a review key among {count:,} rows, median", 1000 * median(seconds), "ms")
+    yield Figure("  the slowest of 200", 1000 * max(seconds), "ms", at_most=50)
+    yield Figure("  of which the window's own work, at most", 1000 * max(own), "ms")
 
 
 def _archive(bench: Bench, count: int) -> Path:

@@ -33,3 +33,12 @@ def names_by_locale(code: str) -> dict[str, str]:
 
     names: dict[str, str] = code_to_names(code)
     return names
+
+
+@cache
+def macrolanguage(code: str) -> str | None:
+    """The wider language that this one is a member of: `zh` for `yue`."""
+    from iso639 import Lang
+
+    wider = Lang(code).macro() if code in entries() else None
+    return (wider.pt1 or wider.pt3) if wider else None

@@ -1,33 +1,42 @@
-"""An archive of Asterisk prompts in five languages, with a mixed and a damaged recording among them."""
+"""A review of read sentences in many languages, with a mixed, a damaged and a wrongly tagged file."""
 
-import os
+import csv
 import shutil
-from pathlib import Path
 
-from lingoscope_app.gui.archive.rows import LENGTH
+from lingoscope.archive.retagging import write_tagged_copy
+from lingoscope.progress import Monitor
+from lingoscope_app.gui.archive.columns import CONFIDENCE
 
-_VOICES = {
-    "en_US_f_Allison": 14,
-    "es_MX_f_Allison": 11,
-    "fr_CA_f_June": 8,
-    "it_IT_m_Carlo": 6,
-    "ru_RU_f_IvrvoiceRU": 5,
+_BOXES = {
+    "Box 1": "pt es ca",
+    "Box 2": "uk ru pl",
+    "2011 Cardiff": "cy en br",
+    "2016 Chennai": "ta hi",
 }
 
 
 def shoot(studio):
-    sounds = Path(os.environ.get("LINGOSCOPE_DEBIAN", "/"), "usr/share/asterisk/sounds")
-    folder = studio.folder / "Telephone prompts"
-    for number, (voice, count) in enumerate(_VOICES.items(), 1):
-        (folder / f"box {number}").mkdir(parents=True)
-        prompts = [path for path in sorted((sounds / voice).glob("*.wav")) if path.stat().st_size > 60_000]
-        for path in prompts[number::5][:count]:
-            shutil.copy(path, folder / f"box {number}")
-    shutil.copy(studio.samples / "english-then-spanish.flac", folder / "box 1" / "demo.flac")
-    (folder / "box 1" / "empty.wav").touch()
+    corpus, folder = studio.speech / "commonvoice", studio.folder / "Radio features"
+    with (corpus / "manifest.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["split"] == "test"]
+    for box, languages in _BOXES.items():
+        (folder / box).mkdir(parents=True)
+        clips = [row for code in languages.split() for row in [r for r in rows if r["language"] == code][:4]]
+        for number, row in enumerate(clips, 1):
+            shutil.copy(corpus / row["path"], folder / box / f"voice {number}.opus")
+    shutil.copy(studio.samples / "english-then-spanish.flac", folder / "1998 Lisbon" / "interview.flac")
+    write_tagged_copy(studio.samples / "french.flac", folder / "Box 2" / "jingle.flac", {0: "en"}, Monitor())
+    (folder / "2003 Kyiv" / "empty.wav").touch()
     window = studio.open("identify")
     window.open_paths([folder])
     studio.settle()
-    for _ in range(2):
-        window.current.archive.table.sort_by(LENGTH)
+    archive = window.current.archive
+    archive.table.sort_by(CONFIDENCE)
+    truth = {
+        (corpus / row["path"]).read_bytes(): row["language"]
+        for row in rows
+        if row["language"] in " ".join(_BOXES.values())
+    }
+    for _ in range(3):
+        archive.review.decide(truth.get((folder / archive.review.row.name).read_bytes()))
     studio.save("archive")

@@ -1,1 +1,1 @@
-"""Filtering, exporting and sorting the results for many files."""
+"""Many recordings as a catalogue: their results, people's decisions, filters, exports and copies."""

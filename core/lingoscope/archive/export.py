@@ -1,29 +1,22 @@
-"""Results as lines of CSV, JSON or plain text."""
+"""Results as lines of CSV, JSON or plain text, and a catalogue as a file."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from lingoscope.archive import catalogue
+from lingoscope.archive.entry import Entry
 from lingoscope.decision.result import Result
-from lingoscope.files import (
-    write_csv,
-    write_file,
-)
+from lingoscope.errors import UsageError
+from lingoscope.files import write_csv, write_file
+from lingoscope.progress import Monitor
 from lingoscope.languages import display_name
-from lingoscope.tables import csv_line, printable
+from lingoscope.tables import csv_line, csv_text, printable
 from lingoscope.wording import clock, confidence_text, percent
 
-CSV_COLUMNS = (
-    "path",
-    "status",
-    "language",
-    "name",
-    "confidence",
-    "shares",
-    "duration",
-    "speech_seconds",
-    "error",
-)
+CSV_COLUMNS = catalogue.COLUMNS[: catalogue.COLUMNS.index("error") + 1]
+SUFFIXES = (".xlsx", ".csv", ".jsonl", ".txt")
 _STATUS_WORDS = {"no_speech": "no speech", "error": "error"}
 
 
@@ -35,7 +28,7 @@ def shares_text(result: Result) -> str:
 def _csv(result: Result) -> str:
     record = result.to_json()
     record["name"] = result.language and display_name(result.language)
-    record["shares"] = "; ".join(f"{label}:{share}" for label, share in record["shares"].items())
+    record["shares"] = catalogue.shares_cell(record["shares"])
     return csv_line(record[column] for column in CSV_COLUMNS)
 
 
@@ -73,6 +66,24 @@ def lines(results: Iterable[Result], format: str) -> Iterator[str]:
     yield heading
 
 
-def write_results(results: Iterable[Result], format: str, path: Path) -> None:
-    write = write_csv if format == "csv" else write_file
-    write(path, "".join(lines(results, format)))
+def check_catalogue_name(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise UsageError(f"{path} does not end in one of {', '.join(SUFFIXES)}.")
+
+
+def write_catalogue(entries: Sequence[Entry], path: Path, root: str, monitor: Monitor | None = None) -> None:
+    """Entries that have results, in the format of `path`'s suffix, with their paths relative to `root`."""
+    check_catalogue_name(path)
+    match path.suffix.lower():
+        case ".xlsx":
+            from lingoscope.archive.workbook import write_workbook
+
+            write_workbook(entries, path, root, monitor or Monitor())
+        case ".csv":
+            rows = (catalogue.row(entry, root).values() for entry in entries)
+            write_csv(path, csv_line(catalogue.COLUMNS) + csv_text(rows))
+        case ".jsonl":
+            write_file(path, "".join(json.dumps(catalogue.record(entry, root)) + "\n" for entry in entries))
+        case _:
+            results = (replace(e.result, path=catalogue.relative(e.path, root)) for e in entries if e.result)
+            write_file(path, "".join(lines(results, "table")))

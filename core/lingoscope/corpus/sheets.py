@@ -51,7 +51,7 @@ def open_sheets(path: Path, needed: Sequence[str]) -> list["Sheet"]:
         raise CorpusError(f"{path} is a Numbers document: export it to Excel or CSV first.")
     if path.suffix.lower() not in workbooks.SUFFIXES:
         lines = text_lines(path)
-        is_json = _JSON_START.match(next(filter(str.strip, lines), ""))
+        is_json = _JSON_START.match(next(filter(_is_content, lines), ""))
         return [_JsonSheet(path, lines, needed) if is_json else _TextSheet(path, lines, needed)]
     sheets: list[Sheet] = []
     refusals = []
@@ -184,15 +184,15 @@ class _JsonSheet(Sheet):
     """JSON Lines, or one array of objects. Its columns are all the keys that occur."""
 
     def __init__(self, path: Path, lines: list[str], needed: Sequence[str]) -> None:
-        self._is_array = next(filter(str.strip, lines)).lstrip().startswith("[")
+        self._is_array = next(filter(_is_content, lines)).lstrip().startswith("[")
         if self._is_array:
             try:
-                self._records = list(enumerate(map(_record, json.loads("".join(lines))), 1))
+                self._records = list(enumerate(map(_record, json.loads("".join(filter(_is_content, lines)))), 1))
             except (ValueError, RecursionError) as error:
                 raise NoHeader(f"{path} is not valid JSON: {error}.") from error
         else:
             check_row_count(path, filled(lines))
-            self._records = [(n, _json_line(line)) for n, line in enumerate(lines, 1) if line.strip()]
+            self._records = [(n, _json_line(line)) for n, line in enumerate(lines, 1) if _is_content(line)]
         keys = list({key: None for _, record in self._records for key in record or ()})
         super().__init__(path, _find_header(path, [(0, keys)], needed, "keys")[1])
         self._keys = keys
@@ -213,9 +213,14 @@ class _JsonSheet(Sheet):
 _NO_OBJECT = ["?"]
 
 
+def _is_content(line: str) -> bool:
+    """Not empty, a comment, or the fence around pasted JSON."""
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//", "```"))
+
+
 def _json_line(line: str) -> dict[str, str] | None:
     try:
-        return _record(json.loads(line))
+        return _record(json.loads(line.rstrip().removesuffix(",")))
     except (ValueError, RecursionError):
         return None
 

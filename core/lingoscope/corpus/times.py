@@ -29,6 +29,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
         marks = re.findall("[.,]", text)
         if marks and ":" not in text and not _EITHER_WAY.fullmatch(text) and marks.count(marks[-1]) == 1:
             shown.add(marks[-1])
+        elif len(marks) > 1 and ":" not in text and len(set(marks)) == 1:  # 1,234,250 groups thousands
+            shown.add("." if marks[0] == "," else ",")
     return shown.pop() if len(shown) == 1 else None
 
 
@@ -42,6 +44,8 @@ def parse_seconds(cell: str, mark: str | None = ".", unit: float = 1) -> float:
     if len(text) <= _LONGEST:
         if clock := _CLOCK.fullmatch(text):
             return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))
+        if unit < 1 and mark is None and _EITHER_WAY.fullmatch(text):  # nobody counts in microseconds
+            text = re.sub("[.,]", "", text)
         if mark is None and "," in text and _EITHER_WAY.fullmatch(text):
             raise BadRow(
                 f"has the time “{cell}”, which may mean {text.replace(',', '.')} or "

@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 import pytest
+from python_calamine import CalamineWorkbook
 
 from lingoscope.analysis import batch
 from lingoscope_app.cli.commands import COMMANDS
@@ -123,3 +124,33 @@ def test_every_command_has_help(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
     assert f"usage: lingoscope {command}" in capsys.readouterr().out
+
+
+def test_a_catalogue_is_the_same_in_every_format(archive, tmp_path):
+    shutil.copy(archive / "a.wav", archive / "=1+1.wav")
+    for suffix in ("xlsx", "csv", "jsonl"):
+        assert (
+            main(["identify", str(archive), "--languages", "en,fr,ru", "-o", str(tmp_path / f"c.{suffix}")])
+            == 1
+        )
+    book = CalamineWorkbook.from_path(tmp_path / "c.xlsx")
+    (head, *rows), times = (book.get_sheet_by_name(name).to_python() for name in ("Files", "Times"))
+    files = [dict(zip(head, row, strict=True)) for row in rows]
+    records = [json.loads(line) for line in (tmp_path / "c.jsonl").read_text().splitlines()]
+    table = list(csv.DictReader((tmp_path / "c.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [row["path"] for row in files] == [record["path"] for record in records]
+    assert (files[0]["path"], table[0]["path"], files[-1]["path"]) == ("=1+1.wav", "'=1+1.wav", "old/d.wav")
+    assert files[0]["confidence"] == records[0]["confidence"] == float(table[0]["confidence"])
+    assert [files[0][key] for key in ("model", "candidates", "decided_by")] == ["fast", "en; fr; ru", "model"]
+    assert files[0]["iso639_3"] == {"en": "eng", "fr": "fra", "ru": "rus"}[files[0]["language"]]
+    assert len(times) - 1 == sum(len(record["segments"]) for record in records)
+    assert str(tmp_path) not in json.dumps(records)
+
+
+def test_a_catalogue_that_was_edited_is_kept(archive, tmp_path):
+    (tmp_path / "c.csv").write_text("path,language\na.wav,cy\n")
+    assert [main(["identify", str(archive), "-o", str(tmp_path / name)]) for name in ("c.csv", "c.pdf")] == [
+        2,
+        2,
+    ]
+    assert (tmp_path / "c.csv").read_text().endswith("cy\n")

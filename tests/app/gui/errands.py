@@ -22,7 +22,8 @@ class Errands:
 
     def sort_an_archive(self):
         archive = self._identify_with("fast").archive
-        archive.run.clear()
+        archive.run.close()
+        self.settle()
         self.window.open_paths([self.corpus])
         self.settle()
         assert archive.rows.done == len(archive.rows.rows) >= 9

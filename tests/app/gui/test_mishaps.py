@@ -17,7 +17,7 @@ from tests.sounds import save, speech
 
 _SETTINGS = (
     *("theme", "geometry", "project", "recent_projects", "recent_corpora", "model_files", "last_folder"),
-    *("identify/model", "identify/languages", "identify/recent", "identify/sidebar", "archive/last"),
+    *("identify/model", "identify/languages", "identify/recent", "identify/sidebar", "archive/open"),
     *("lanes/identify/hidden", "lanes/identify/waveform", "choices/colour_map", "choices/dynamic_range"),
     *("label/recording", "label/snapping", "record/rate", "record/input", "record/guided_languages"),
     *("live/model", "live/languages", "train/methods", "evaluate/corpus"),

@@ -1,5 +1,6 @@
 import pytest
 
+from lingoscope.archive.entry import Entry
 from lingoscope.archive.filters import parse_filter
 from lingoscope.archive.sorting import copy_by_language
 from lingoscope.decision.result import Result
@@ -24,7 +25,15 @@ RESULTS = [
     ],
 )
 def test_filters(text, paths):
-    assert "".join(result.path for result in filter(parse_filter(text, ("en", "ru")), RESULTS)) == paths
+    assert "".join(e.path for e in filter(parse_filter(text, ("en", "ru")), map(Entry.of, RESULTS))) == paths
+
+
+def test_a_sample_cannot_show_that_a_language_is_absent():
+    sampled = Entry.of(Result("a", "ok", "en", shares={"en": 1}, duration=3600, heard_seconds=40))
+    passed = {
+        text: parse_filter(text, ("en", "ru"))(sampled) for text in ("not contains ru", "not mixed", "not ru")
+    }
+    assert passed == {"not contains ru": False, "not mixed": False, "not ru": True}
 
 
 def test_unknown_filter_says_what_is_possible():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lingoscope.archive.entry import Entry
 from lingoscope.archive.filters import parse_filter
 from lingoscope.archive.lists import expanded, listed_paths, read_list
 from lingoscope.decision.result import Result
@@ -72,7 +73,7 @@ def test_wildcards_find_recordings_once(tapes):
 @seeded
 @given(st.lists(st.sampled_from(["not", "contains", "or", "EN", "Russian", "mixed", "ok", "?"]), min_size=1))
 def test_any_filter_is_the_opposite_of_its_negation_or_is_refused(words):
-    result, text = Result("a", "ok", "en", shares={"en": 0.8, "ru": 0.2}), " ".join(words)
+    result, text = Entry.of(Result("a", "ok", "en", shares={"en": 0.8, "ru": 0.2})), " ".join(words)
     try:
         wanted = parse_filter(text, ["en", "ru"])
     except UsageError as error:

@@ -50,6 +50,7 @@ def workbook(path, **sheets):
         ("offset,duration", "61.5,28.5"),
         ("startTime,endTime", "61500 ms,90000ms"),
         ("Start (ms),End (ms)", "61500,90000"),
+        ("start_ms,end_ms", '61.500,"90,000"'),
         ("Start [min],Length (s)", "1.025,28.5"),
         ("Time in seconds start,Stop time (mm:ss)", "61.5,1:30"),
         ("From,To", "1:01.5,1:30"),

@@ -1,112 +1,179 @@
-"""What can be done with some of an archive's rows: export, copy by language, add to the project."""
+"""The archive's commands: managing it, identifying rows again, teaching, and taking rows elsewhere."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from lingoscope.archive.export import write_results
-from lingoscope.archive.sorting import copy_by_language
-from lingoscope.audio.formats import is_audio_name
-from lingoscope.decision.result import Result
-from lingoscope.errors import LingoscopeError
-from lingoscope.files import safe_name
+from lingoscope.archive.archive import Archive
+from lingoscope.archive.teaching import reviewed_clips
 from lingoscope.progress import Monitor
+from lingoscope.project.names import checked_name
 from lingoscope.wording import counted
-from lingoscope_app.gui.archive.rows import Row
-from lingoscope_app.gui.jobs import JobMonitor
+from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.archive.exports import Exports
+from lingoscope_app.gui.archive.rows import ArchiveRows, Row
+from lingoscope_app.gui.archive.run import ArchiveRun
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
+from lingoscope_app.gui.widgets.forms import FormDialog
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
+_THOROUGH = "accurate"
+_IN_SCOPE = {
+    "accurate": "Run Accurate on {}",
+    "again": "Identify {} again",
+    "add": "Add {} to the project",
+    "copy": "Copy {} by language…",
+    "tags": "Write corrected tags into copies of {}…",
+    "remove": "Remove {} from the archive…",
+}
 
-_FORMATS = {".json": "jsonl", ".jsonl": "jsonl", ".txt": "table"}
-_EXPORT_FILTERS = "Spreadsheet (*.csv);;JSON Lines (*.jsonl);;Text (*.txt)"
-_ADDED_WITHOUT_ASKING = 50
-_FAILURES_IN_A_ROW = 20
 
+class ArchiveCommands(QObject):
+    taught = Signal(str)
+    """The user wants this new model for the archive."""
 
-class ArchiveCommands:
-    def __init__(self, context: "AppContext", parent: QWidget) -> None:
-        self._context, self._parent = context, parent
-
-    def export(self, rows: Sequence[Row], title: str) -> None:
-        results = [row.result for row in rows if row.result]
-        path = dialogs.choose_save_path(self._parent, "Export", f"{safe_name(title)}.csv", _EXPORT_FILTERS)
-        if path and is_audio_name(path.name):
-            self._context.notify(f"{path.name} is a recording's name: use .csv, .jsonl or .txt.", "danger")
-        elif path:
-            said = f"Exported {counted(len(results), 'row')} to {path.name}.{_left_out(rows, results)}"
-            self._context.jobs.start(
-                lambda _: write_results(results, _FORMATS.get(path.suffix.lower(), "csv"), path),
-                title="Exporting",
-                cancellable=False,
-                on_done=lambda _: self._context.notify(said),
-            )
-
-    def copy(self, rows: Sequence[Row]) -> None:
-        if folder := dialogs.choose_folder(self._parent, "Copy into a folder per language, inside"):
-            self._for_each(
-                rows,
-                lambda result, monitor: copy_by_language(result, folder, monitor),
-                "Copying",
-                lambda count: f"Copied {count} into folders by language in {folder}.",
-            )
-
-    def add_to_project(self, rows: Sequence[Row]) -> None:
-        """As links, since an archive may be huge. A model's timeline is only ever a suggestion there."""
-        from lingoscope.project.editing import LabelEditor
-
-        question = f"Add {counted(len(rows), 'recording')} to the project?"
-        if len(rows) > _ADDED_WITHOUT_ASKING and not dialogs.confirm(self._parent, question, "Add"):
-            return
-        project = self._context.project
-
-        def add(result: Result, monitor: Monitor) -> None:
-            recording = project.recordings.add(result.path, copy=False, monitor=monitor)
-            LabelEditor(project, recording.id).suggest(result.segments)
-
-        self._for_each(
-            rows,
-            add,
-            "Adding to the project",
-            lambda count: f"Linked {count} to {project.name}, with the timelines as suggested labels.",
-            self._context.project_edited.emit,
-        )
-
-    def _for_each(
+    def __init__(
         self,
-        rows: Sequence[Row],
-        handle: Callable[[Result, Monitor], object],
-        title: str,
-        sentence: Callable[[str], str],
-        on_finished: Callable[[], object] | None = None,
+        context: AppContext,
+        parent: QWidget,
+        run: ArchiveRun,
+        rows: ArchiveRows,
+        scope: Callable[[], Sequence[Row]],
     ) -> None:
-        """A file that fails does not stop the rest, but a run of failures, as on a full disk, does."""
-        results = [row.result for row in rows if row.result and not row.result.error]
-        left_out = _left_out(rows, results)
+        super().__init__(parent)
+        self._context, self._parent, self._run, self._rows, self._scope = context, parent, run, rows, scope
+        self._exports = Exports(context, parent)
 
-        def work(monitor: JobMonitor) -> tuple[str, str]:
-            done, streak, first_problem = 0, 0, ""
-            for number, result in enumerate(results):
-                monitor.report(number / len(results), title)
-                try:
-                    handle(result, monitor.quiet())
-                    done, streak = done + 1, 0
-                except LingoscopeError as error:
-                    first_problem, streak = first_problem or str(error), streak + 1
-                if streak == _FAILURES_IN_A_ROW:
-                    break
-            said = sentence(counted(done, "recording")) + left_out
-            if first_problem:
-                return f"{said} Not done: {len(results) - done:,}. {first_problem}", "danger"
-            return said, "info"
+    @property
+    def _archive(self) -> Archive:
+        assert self._run.archive
+        return self._run.archive
 
-        self._context.jobs.start(
-            work, title=title, on_done=lambda outcome: self._context.notify(*outcome), on_finished=on_finished
+    def action_rows(self) -> list[Action]:
+        run, scope, exports = self._run, self._scope, self._exports
+
+        def row(menu: str, name: str, text: str, work: Callable[[], object], **more: Any) -> Action:
+            return Action(
+                f"archive-{name}",
+                menu,
+                text or _IN_SCOPE[name].format("the rows"),
+                work,
+                section="archive",
+                **more,
+            )
+
+        managing, on_file, on_model = (partial(row, menu) for menu in ("File/Archive", "File", "Model"))
+        return [
+            managing("folder", "Add a folder to this archive…", self._add_folder),
+            managing("scan", "Look for new and changed files", run.add, keys="F5"),
+            managing("locate", "Locate its folder…", self.locate),
+            managing("rename", "Rename…", lambda: _RenameDialog(self._parent, run).open()),
+            managing("close", "Close the archive", run.close, keys=QKeySequence.StandardKey.Close),
+            managing("delete", "Delete the archive…", self._delete),
+            on_file(
+                "export",
+                "Export the catalogue…",
+                lambda: exports.catalogue(scope(), self._archive),
+                keys="Ctrl+E",
+            ),
+            on_file("add", "", lambda: exports.add_to_project(scope()), keys="Ctrl+D"),
+            on_file("copy", "", lambda: exports.copy(scope())),
+            on_file("tags", "", lambda: exports.write_tags(scope())),
+            on_file("remove", "", self._remove),
+            on_model(
+                "accurate-unsure",
+                "Run Accurate on the unsure recordings",
+                lambda: self._thoroughly(self._having("unsure")),
+            ),
+            on_model("accurate", "", lambda: self._thoroughly(scope())),
+            on_model("again", "", lambda: run.identify_again(scope(), self._archive.setup)),
+            on_model("teach", "Teach the model what you reviewed", self._teach),
+        ]
+
+    def word_actions(self, actions: Mapping[str, QAction], in_scope: int) -> None:
+        for name, text in _IN_SCOPE.items():
+            actions[f"archive-{name}"].setText(text.format(counted(in_scope, "recording")))
+        unsure = counted(self._rows.states["unsure"], "unsure recording")
+        actions["archive-accurate-unsure"].setText(f"Run Accurate on the {unsure}")
+
+    def locate(self) -> None:
+        if folder := dialogs.choose_folder(self._parent, "Choose where the archive's folder is now"):
+            self._run.relocate(folder)
+
+    def identify_all_again(self) -> None:
+        self._run.identify_again(list(self._rows.rows.values()), self._archive.setup)
+
+    def hear_in_full(self) -> None:
+        self._run.identify_again(self._having("sampled"), self._archive.setup._replace(quick=False))
+
+    def _having(self, state: str) -> list[Row]:
+        return [row for row in self._rows.rows.values() if state in row.states]
+
+    def _thoroughly(self, rows: Sequence[Row]) -> None:
+        self._run.identify_again(rows, self._archive.setup._replace(model=_THOROUGH))
+
+    def _add_folder(self) -> None:
+        if folder := dialogs.choose_folder(self._parent, "Add a folder to this archive"):
+            self._run.add([folder])
+
+    def _delete(self) -> None:
+        lost = _decisions_lost(self._having("reviewed"))
+        question = f"Delete the archive “{self._archive.title}”?{lost} The recordings stay where they are."
+        if dialogs.confirm(self._parent, question, "Delete"):
+            self._run.close(delete=True)
+
+    def _remove(self) -> None:
+        rows = list(self._scope())
+        question = (
+            f"Remove {counted(len(rows), 'recording')} from the archive?{_decisions_lost(rows)} No file is "
+            "deleted, and those still in the archive's folders come back when it next looks for new files."
+        )
+        if dialogs.confirm(self._parent, question, "Remove"):
+            self._run.remove(rows)
+
+    def _teach(self) -> None:
+        context, archive = self._context, self._archive
+        project, key = context.project, archive.setup.model
+        name = f"{context.models.name(key)} + {archive.title}"[:200]
+
+        def work(monitor: Monitor) -> tuple[str, str]:
+            from lingoscope.training.train import train
+
+            clips = reviewed_clips(archive.all_entries())
+            model = train(clips, extend=context.models.load(key, monitor), monitor=monitor)
+            saved = project.models.add(model, name)
+            files = counted(len({clip.path for clip in clips}), "reviewed recording")
+            return str(
+                saved.path
+            ), f"“{saved.name}” has learned from {files}, and is in the project's library."
+
+        def done(outcome: tuple[str, str]) -> None:
+            context.models.changed.emit()
+            context.notify(outcome[1], offer=("Use it here", lambda: self.taught.emit(outcome[0])))
+
+        context.when_installed(
+            key, lambda: context.jobs.start(work, title="Teaching", key=self, on_done=done)
         )
 
 
-def _left_out(rows: Sequence[Row], results: Sequence[Result]) -> str:
-    missing = len(rows) - len(results)
-    return f" Left out {counted(missing, 'row')} with no answer." if missing else ""
+def _decisions_lost(rows: Sequence[Row]) -> str:
+    count = sum(bool(row.entry.decisions) for row in rows)
+    return f" What you decided about {counted(count, 'recording')} will be lost." if count else ""
+
+
+class _RenameDialog(FormDialog):
+    def __init__(self, parent: QWidget, run: ArchiveRun) -> None:
+        super().__init__(parent, "Rename the archive", "", "Rename")
+        assert run.archive
+        self._run, self._archive, self.name = run, run.archive, QLineEdit(run.archive.title)
+        self.name.setAccessibleName("Name")
+        self.name.selectAll()
+        self.form.addRow("Name", self.name)
+
+    def apply(self) -> None:
+        self._archive.configure(title=checked_name(self.name.text(), "archive"))
+        self._run.changed.emit()

@@ -5,133 +5,117 @@ Qt's proxy model would call back into Python for every comparison, which takes s
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from lingoscope.archive.export import shares_text
+from lingoscope.archive.catalogue import relative
+from lingoscope.archive.entry import Entry
 from lingoscope.archive.filters import STATES
-from lingoscope.decision.result import Result
-from lingoscope.languages import display_name
 from lingoscope.tables import printable
-from lingoscope.wording import clock, confidence_text
+from lingoscope_app.gui.archive.columns import COLUMNS, FILE, FOLDER, TAGS
 from lingoscope_app.gui.widgets.basics import tooltip
-from lingoscope_app.gui.widgets.items import (
-    LEFT,
-    ROOT,
-    Index,
-)
+from lingoscope_app.gui.widgets.items import LEFT, ROOT, Index
 
-_STATUS_WORDS = {"no_speech": "No speech", "error": "Cannot be read"}
-_name = cache(display_name)
+WAITING = "waiting"
 
 
-@dataclass(slots=True, eq=False)
 class Row:
-    """`name` is the path below the archive's folder, and `key` is that in lower case with padded numbers."""
+    """`name` is the path below the archive's folder. `states` and `languages` are what it counts under.
 
-    path: str
-    name: str
-    key: str
-    result: Result | None = None
+    `tags` is the length of its text in that column.
+    """
 
-    @classmethod
-    def of(cls, path: str, folder: str) -> "Row":
-        name = path.removeprefix(folder).lstrip("/\\") or path
-        return cls(path, name, re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold()))
+    __slots__ = ("entry", "file", "file_key", "folder", "key", "languages", "name", "states", "tags")
 
+    def __init__(self, entry: Entry, root: str) -> None:
+        self.name = relative(entry.path, root)
+        self.folder, _, self.file = self.name.rpartition("/")
+        # In lower case and with padded numbers, so that "take 2" comes before "Take 10".
+        self.key = re.sub(r"\d+", lambda digits: digits[0].zfill(12), self.name.casefold())
+        self.file_key = self.key.rpartition("/")[2]
+        self._count(entry)
 
-class Column(NamedTuple):
-    """A row for which `key` gives None goes last, whichever way the column is sorted."""
+    def follow(self, entry: Entry) -> None:
+        old = self.entry
+        if entry.result is old.result and entry.missing == old.missing:
+            self.entry = entry
+            self.states = (*(state for state in self.states if state != WAITING), *_waiting(entry))
+        else:
+            self._count(entry)
 
-    title: str
-    text: Callable[[Result], str]
-    key: Callable[[Result], Any]
-    numeric: bool = False
+    def text(self, column: int) -> str:
+        own = {FILE: self.file, FOLDER: self.folder}
+        return printable(own[column] if column in own else COLUMNS[column].text(self.entry))
 
-
-def _language(result: Result) -> str:
-    return _name(result.language) if result.language else _STATUS_WORDS[result.status]
-
-
-def _note(result: Result) -> str:
-    """An error names its file, which the row has done already."""
-    text = result.error or result.reason or result.warning or ""
-    return "It" + text.removeprefix(result.path) if text.startswith(f"{result.path} ") else text
-
-
-FILE, LANGUAGE, CONFIDENCE, SHARES, LENGTH, NOTE = range(6)
-COLUMNS = (
-    Column("File", lambda result: result.path, lambda result: result.path),
-    Column("Language", _language, lambda result: result.language and _name(result.language)),
-    Column(
-        "Confidence",
-        lambda result: "" if result.confidence is None else confidence_text(result.confidence),
-        lambda result: result.confidence,
-        numeric=True,
-    ),
-    Column("Shares", shares_text, lambda result: next(iter(result.shares.values()), None)),
-    Column(
-        "Length",
-        lambda result: "" if result.duration is None else clock(result.duration),
-        lambda result: result.duration,
-        numeric=True,
-    ),
-    Column("Note", _note, lambda result: _note(result) or None),
-)
+    def _count(self, entry: Entry) -> None:
+        self.entry, result = entry, entry.result
+        states = [state for state, applies in STATES.items() if applies(entry, result)] if result else []
+        self.states: tuple[str, ...] = (*states, *_waiting(entry))
+        self.tags = len(COLUMNS[TAGS].text(entry))
+        self.languages = tuple({*result.shares, *filter(None, [result.language])}) if result else ()
 
 
-def cell_text(row: Row, column: int) -> str:
-    if column == FILE:
-        return printable(row.name)
-    if row.result is None:
-        return "Waiting" if column == LANGUAGE else ""
-    return printable(COLUMNS[column].text(row.result))
+def _waiting(entry: Entry) -> tuple[str, ...]:
+    return (WAITING,) if entry.queued and not entry.missing else ()
 
 
 class ArchiveRows(QAbstractTableModel):
-    """`rows` are all of them, by path. `shown` follows the filter and the order as of the last `arrange`."""
+    """`rows` are all of them, by path. `shown` follows the filter and the order as of the last `arrange`.
+
+    `pinned` rows stay in view though they no longer pass the filter, so that a review keeps its place.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: dict[str, Row] = {}
         self.shown: list[Row] = []
-        self.done = 0
+        self.pinned: set[Row] = set()
         self.languages: Counter[str] = Counter()
         self.states: Counter[str] = Counter()
         self.wanted: Callable[[Row], bool] | None = None
-        self.order = (FILE, False)
+        self.order = (FOLDER, False)
+
+    @property
+    def done(self) -> int:
+        return len(self.rows) - self.states[WAITING]
 
     def replace(self, rows: dict[str, Row]) -> None:
-        """Take rows that have no results yet."""
-        self.rows, self.done = rows, 0
-        self.languages.clear()
-        self.states.clear()
+        self.rows = rows
+        self.languages = Counter(chain.from_iterable(row.languages for row in rows.values()))
+        self.states = Counter(chain.from_iterable(row.states for row in rows.values()))
         self.arrange()
 
-    def fill_in(self, results: Iterable[Result]) -> None:
-        for result in results:
-            row = self.rows.get(result.path)
-            if row is not None and row.result is None:
-                row.result = result
-                self.done += 1
-                self.states.update(state for state, applies in STATES.items() if applies(result))
-                if result.language:
-                    self.languages[result.language] += 1
+    def follow(self, entries: Mapping[str, Entry], paths: Iterable[str] | None = None) -> None:
+        """Bring some rows, or all, up to date with the archive's entries."""
+        for path in self.rows if paths is None else paths:
+            row, entry = self.rows.get(path), entries.get(path)
+            if row and entry and entry is not row.entry:
+                before = row.states, row.languages
+                row.follow(entry)
+                for counts, old, new in zip(
+                    (self.states, self.languages), before, (row.states, row.languages), strict=True
+                ):
+                    if old != new:
+                        for each in old:
+                            counts[each] -= 1
+                        for each in new:
+                            counts[each] += 1
 
     def arrange(self) -> None:
         """Filter and sort again. Views are reset only if that changes anything."""
-        column, descending = self.order
-        rows = list(filter(self.wanted, self.rows.values()))
-        if column == FILE:
-            rows.sort(key=lambda row: row.key, reverse=descending)
+        (column, descending), wanted, pinned = self.order, self.wanted, self.pinned
+        rows = [row for row in self.rows.values() if not wanted or wanted(row) or row in pinned]
+        if column in (FILE, FOLDER):
+            rows.sort(
+                key=(lambda row: row.file_key) if column == FILE else lambda row: row.key, reverse=descending
+            )
         else:
             # No pair for each row: so many new objects would set off the garbage collector.
             key = COLUMNS[column].key
-            keys: list[Any] = [row.result and key(row.result) for row in rows]
+            keys: list[Any] = [key(row.entry) for row in rows]
             known = [number for number, value in enumerate(keys) if value is not None]
             known.sort(key=keys.__getitem__, reverse=descending)
             last = [row for row, value in zip(rows, keys, strict=True) if value is None]
@@ -150,8 +134,8 @@ class ArchiveRows(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         row, column = self.shown[index.row()], index.column()
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(printable(row.path) if column == FILE else cell_text(row, column))
-        return cell_text(row, column) if role == Qt.ItemDataRole.DisplayRole else None
+            return tooltip(printable(row.entry.path) if column in (FILE, FOLDER) else row.text(column))
+        return row.text(column) if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
         if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole:

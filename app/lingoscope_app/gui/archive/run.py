@@ -1,60 +1,43 @@
-"""Listing an archive and identifying it, with stop and resume, also after a restart."""
+"""The open archive and the work on it: opening, scanning and identifying, with stop and resume."""
 
-import json
 import os
-import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from lingoscope.decision.result import Result
-from lingoscope.errors import LingoscopeError, UsageError
-from lingoscope.files import write_file
-from lingoscope.locations import data_folder
-from lingoscope_app.gui.archive.rows import ArchiveRows, Row
+from lingoscope.archive import updating
+from lingoscope.archive.archive import Archive, Kept, common_root, kept_archives
+from lingoscope.archive.entry import Setup
+from lingoscope.errors import Cancelled, LingoscopeError
+from lingoscope_app.gui.archive.rows import WAITING, ArchiveRows, Row
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.settings import stored_text
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
-MOST_FILES = 100_000
-_LAST_TITLE = "archive/last"
-
-
-class Identifier(NamedTuple):
-    """A model's key, and the candidate languages if they are not all of the model's."""
-
-    model: str
-    languages: tuple[str, ...] | None
-
-
-class _Listing(NamedTuple):
-    rows: dict[str, Row]
-    title: str
-    labels: tuple[str, ...]
+_LAST = "archive/open"
+Step = Callable[[Archive, JobMonitor], object]
 
 
 class ArchiveRun(QObject):
-    """All rows come from the identifier `used`. `chosen` takes its place at the next listing."""
+    """One job at a time: each new request supersedes the one before."""
 
     changed = Signal()
-    """The run began, ended or failed."""
+    """Work began, ended or failed."""
+
+    switched = Signal()
+    """Another archive is open, or none."""
 
     filled = Signal()
 
-    def __init__(self, context: "AppContext", rows: ArchiveRows) -> None:
+    def __init__(self, context: AppContext, rows: ArchiveRows) -> None:
         super().__init__()
         self._context, self._rows = context, rows
-        self.chosen: Identifier | None = None
-        self.used: Identifier | None = None
-        self.title, self.error = "", ""
-        self.labels: tuple[str, ...] = ()
-        self.listing = False
+        self.archive: Archive | None = None
+        self.kept: list[Kept] = []
+        self.error, self.listing, self.lost = "", False, False
+        self._root = ""
         self._unlisted: list[str] = []
         self._job: Job | None = None
 
@@ -62,146 +45,188 @@ class ArchiveRun(QObject):
     def running(self) -> bool:
         return self._job is not None
 
-    @property
-    def last_title(self) -> str:
-        """The name of the archive that `reopen` would bring back, if any."""
-        return stored_text(_LAST_TITLE) if _list_file().is_file() else ""
+    def open_last(self) -> None:
+        last = stored_text(_LAST)
+        self._list(lambda monitor: Archive(Path(last), monitor) if os.path.isfile(last) else None)  # noqa: PTH113 - it never raises
 
-    def choose(self, identifier: Identifier) -> None:
-        """Paths may be dropped before the choice of model is known, and wait for it."""
-        old, self.chosen = self.chosen, identifier
-        if self._unlisted and old != identifier:
-            self.add([])
+    def open(self, path: Path) -> None:
+        self._unlisted = []
+        self._list(lambda monitor: Archive(path, monitor))
 
-    def add(self, paths: Sequence[Path]) -> None:
-        """List again with these too. What was identified before comes back from the result cache."""
-        self._unlisted += [os.path.abspath(path) for path in paths]  # noqa: PTH100 - links stay as they are
-        self._list([*self._rows.rows, *self._unlisted])
+    def drop(self, paths: Sequence[Path], setup: Setup) -> None:
+        """A folder opens the archive that has it, or else begins one. Loose files join the open archive."""
+        names = [os.path.abspath(path) for path in paths]  # noqa: PTH100 - links stay as they are
+        self._unlisted, current = [*self._unlisted, *names], self.archive
+        names = self._unlisted
 
-    def reopen(self) -> None:
-        self._list(None)
+        def find(monitor: JobMonitor) -> Archive:
+            if current and not any(map(os.path.isdir, names)):
+                return current
+            having = [kept for kept in kept_archives() if all(map(kept.covers, names))]
+            if current and current.path in [kept.path for kept in having]:
+                return current
+            if having:
+                return Archive(having[0].path, monitor)
+            return Archive.create(Path(common_root(names)).name or "Archive", setup)
+
+        self._list(find, lambda archive, monitor: updating.scan(archive, monitor, names), identify=True)
+
+    def add(self, paths: Sequence[Path] = ()) -> None:
+        """Look for new and changed files, also in `paths`, and identify them."""
+        names = [str(path) for path in paths]
+        self._change(lambda archive, monitor: updating.scan(archive, monitor, names))
+
+    def relocate(self, folder: Path) -> None:
+        self._change(lambda archive, monitor: updating.relocate(archive, str(folder), monitor))
+
+    def remove(self, rows: Sequence[Row]) -> None:
+        paths = [row.entry.path for row in rows]
+        self._change(lambda archive, _: archive.remove(paths), identify=self.running)
+
+    def identify_again(self, rows: Sequence[Row], setup: Setup) -> None:
+        paths = [row.entry.path for row in rows]
+        self._context.when_installed(
+            setup.model, lambda: self._change(lambda archive, _: archive.queue(paths, setup))
+        )
 
     def stop(self) -> None:
         if self._job:
             self._job.cancel()
 
     def resume(self) -> None:
-        waiting = [row.path for row in self._rows.rows.values() if row.result is None]
-        models, identifier = self._context.models, self.used
-        assert identifier
+        queued = {row.entry.queued for row in self._rows.rows.values() if WAITING in row.states}
+        self._when_installed([setup.model for setup in queued if setup], self._identify)
 
-        def identify(monitor: JobMonitor) -> None:
-            from lingoscope.analysis.batch import identify_many
-
-            model = models.load(identifier.model, monitor)
-            results = identify_many(waiting, model=model, languages=identifier.languages, monitor=monitor)
-            with closing(results):
-                for result in results:
-                    monitor.send(_slimmed(result))
-
-        self._began(
-            self._context.jobs.start(
-                identify,
-                title="Identifying the archive",
-                key=self,
-                on_partial=self._fill_in,
-                on_error=self._fail,
-                on_finished=self._end,
-            ),
-            listing=False,
-        )
-
-    def clear(self) -> None:
-        """Forget the table. The recordings stay as they are."""
+    def close(self, *, delete: bool = False) -> None:
+        """The archive is kept, unless it is deleted. The recordings stay as they are."""
         self._context.jobs.drop(self)
-        self._context.settings.remove(_LAST_TITLE)
-        with suppress(OSError):
-            _list_file().unlink()
-        self.title, self.error = "", ""
-        self._rows.replace({})
-        self._end()
+        archive = self.archive
+        self._take(None, {}, "")
+        if archive and delete:
+            archive.delete()
+        self._list(lambda _: None)
 
-    def _list(self, paths: list[str] | None) -> None:
-        models, identifier = self._context.models, self.chosen
-        if not identifier:
-            return
+    def shut_down(self) -> None:
+        self._context.jobs.drop(self)
+        if self.archive:
+            self.archive.close()
 
-        def work(monitor: JobMonitor) -> _Listing:
-            rows, title = _listed(_last_paths() if paths is None else paths, monitor)
-            return _Listing(rows, title, models.load(identifier.model, monitor).labels)
+    def _when_installed(self, models: Sequence[str], then: Callable[[], None]) -> None:
+        if models:
+            self._context.when_installed(models[0], lambda: self._when_installed(models[1:], then))
+        else:
+            then()
 
-        def take(listing: _Listing) -> None:
-            self.used, self.title, self.labels = identifier, listing.title, listing.labels
-            self._unlisted = []
-            self._context.settings.setValue(_LAST_TITLE, listing.title)
-            self._rows.replace(listing.rows)
-            self.resume()
+    def _identify(self) -> None:
+        archive, models = self.archive, self._context.models
 
-        job = self._context.jobs.start(
-            work,
-            title="Listing recordings",
-            key=self,
-            on_done=take,
-            on_error=self._fail,
-            on_finished=lambda: self._end() if self._job is job else None,
-        )
-        self._began(job, listing=True)
+        def work(monitor: JobMonitor) -> None:
+            assert archive
+            with closing(updating.identify_waiting(archive, monitor, models.load)) as paths:
+                for path in paths:
+                    monitor.send(path)
 
-    def _began(self, job: Job, *, listing: bool) -> None:
-        self._job, self.listing, self.error = job, listing, ""
+        def fill_in(paths: list[str]) -> None:
+            assert archive
+            self._rows.follow(archive.entries, paths)
+            self.filled.emit()
+
+        if archive and not self.listing:
+            self._start(work, "Identifying the archive", fill_in, listing=False)
+
+    def _change(self, step: Step, *, identify: bool = True) -> None:
+        archive = self.archive
+        self._list(lambda _: archive, step, identify=identify)
+
+    def _list(
+        self,
+        find: Callable[[JobMonitor], Archive | None],
+        step: Step = updating.scan,
+        *,
+        identify: bool = False,
+    ) -> None:
+        """An archive's rows show as soon as it is read, since going through its folders may take long."""
+        current, known = self.archive, (self._root, self._rows.rows)
+
+        def work(monitor: JobMonitor) -> None:
+            nonlocal known
+            archive = find(monitor)
+
+            def show() -> None:
+                nonlocal known
+                known = (archive.root, _rows_of(archive, *known)) if archive else ("", {})
+                lost = bool(archive and archive.root and not os.path.isdir(archive.root))  # noqa: PTH112
+                monitor.send((archive, *known, kept_archives(), lost))
+
+            if archive is not current:
+                known = ("", {})
+                if archive and archive.entries:
+                    show()
+            try:
+                if archive:
+                    step(archive, monitor)
+            except (LingoscopeError, Cancelled):
+                if archive and archive is not current and not archive.entries:
+                    with suppress(OSError):
+                        archive.delete()
+                    archive, known = current, ("", {})
+                raise
+            finally:
+                with suppress(Cancelled):
+                    show()
+
+        def take(sent: list[tuple[Archive | None, str, dict[str, Row], list[Kept], bool]]) -> None:
+            archive, root, rows, self.kept, self.lost = sent[-1]
+            self._take(archive, rows, root)
+
+        def go_on() -> None:
+            if identify and self._rows.states[WAITING]:
+                self.resume()
+
+        self._start(work, "Listing recordings", take, listing=True, then=go_on)
+
+    def _take(self, archive: Archive | None, rows: dict[str, Row], root: str) -> None:
+        old, self.archive, self._root = self.archive, archive, root
+        self._rows.replace(rows)
+        if archive:
+            self._rows.follow(archive.entries)
+        if archive is not old:
+            if old:
+                old.close()
+            self._context.settings.setValue(_LAST, str(archive.path) if archive else "")
+            self.switched.emit()
         self.changed.emit()
 
-    def _fill_in(self, results: list[Result]) -> None:
-        self._rows.fill_in(results)
-        self.filled.emit()
+    def _start(
+        self,
+        work: Callable[[JobMonitor], None],
+        title: str,
+        on_partial: Callable[..., None],
+        *,
+        listing: bool,
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        def end() -> None:
+            self._job, self.listing, self._unlisted = None, False, []
+            if self.archive:
+                self._rows.follow(self.archive.entries)
+            if not job.cancelled and not self.error:
+                then()
+            elif self.archive and job.cancelled and self._rows.rows.keys() != self.archive.entries.keys():
+                self._change(lambda *_: None, identify=False)  # a listing had got somewhere before it stopped
+            self.changed.emit()
+
+        job = self._context.jobs.start(
+            work, title=title, key=self, on_partial=on_partial, on_error=self._fail, on_finished=end
+        )
+        self._job, self.listing, self.error = job, listing, ""
+        self.changed.emit()
 
     def _fail(self, message: str) -> None:
         self.error = message
 
-    def _end(self) -> None:
-        self._job, self.listing, self._unlisted = None, False, []
-        self.changed.emit()
 
-
-def _list_file() -> Path:
-    return data_folder() / "last-archive.json"
-
-
-def _listed(paths: list[str], monitor: JobMonitor) -> tuple[dict[str, Row], str]:
-    """A row for each recording and each folder that cannot be read, and a name for them all."""
-    from lingoscope.analysis.batch import expanded
-
-    found: dict[str, None] = {}
-    for item in expanded(paths, monitor):
-        found[item if isinstance(item, str) else str(item.path)] = None
-        if len(found) > MOST_FILES:
-            raise UsageError(
-                f"The table takes up to {MOST_FILES:,} recordings. Open a part of the archive, "
-                "or use “lingoscope identify” on the whole."
-            )
-    try:
-        folder = os.path.commonpath({os.path.dirname(path) for path in found})  # noqa: PTH120 - for speed
-    except ValueError:  # they are on several drives
-        folder = ""
-    rows = {}
-    for path in found:
-        monitor.check()
-        rows[path] = Row.of(path, folder)
-    with suppress(OSError, LingoscopeError):  # a full disk must not stop the run itself
-        data_folder().mkdir(parents=True, exist_ok=True)
-        write_file(_list_file(), json.dumps(list(found)))
-    return rows, Path(folder).name or "Archive"
-
-
-def _last_paths() -> list[str]:
-    try:
-        return [os.fspath(path) for path in json.loads(_list_file().read_bytes())]
-    except (ValueError, TypeError) as error:
-        raise LingoscopeError("The list of the last archive is damaged: open its folder again.") from error
-
-
-def _slimmed(result: Result) -> Result:
-    """With just the scores that an export writes: the rest would take most of the memory."""
-    return replace(
-        result, scores={sys.intern(label): result.scores[label] for label in result.to_json()["scores"]}
-    )
+def _rows_of(archive: Archive, old_root: str, old: dict[str, Row]) -> dict[str, Row]:
+    """The same objects wherever they still hold, so that the selection does too."""
+    same = old if old_root == archive.root else {}
+    return {entry.path: same.get(entry.path) or Row(entry, archive.root) for entry in archive.all_entries()}

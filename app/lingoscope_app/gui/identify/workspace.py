@@ -38,6 +38,7 @@ from lingoscope_app.gui.widgets.panels import EmptyState, Panel, Toolbar
 from lingoscope_app.gui.workspace import FIRST_FRAME_MS, State, Workspace
 
 if TYPE_CHECKING:
+    from lingoscope.archive.entry import Setup
     from lingoscope_app.gui.archive.view import ArchiveView
     from lingoscope_app.gui.identify.recording import RecordingView
 
@@ -56,7 +57,6 @@ class IdentifyWorkspace(Workspace):
         self._recording: RecordingView | None = None
         self._archive: ArchiveView | None = None
         self._remember = False
-        self._waiting: list[Path] = []
         self._recent_actions: dict[str, QAction] = {}
         self.selection = ModelSelection(context.models, context.jobs, "identify")
         self.files, self.choice = FileList(), ModelControls(self.selection)
@@ -76,7 +76,8 @@ class IdentifyWorkspace(Workspace):
         self.sidebar.body.setContentsMargins(8, 12, 8, 8)
         self.sidebar.body.setSpacing(4)
         self.sidebar.setFixedWidth(196)
-        self.setLayout(column(self._toolbar(), row(self.sidebar, self.pages, spacing=0), spacing=0))
+        self._tools = self._toolbar()
+        self.setLayout(column(self._tools, row(self.sidebar, self.pages, spacing=0), spacing=0))
         self.files.chosen.connect(lambda path: self.open_clip(ClipRequest(path)))
         self.files.recent_changed.connect(self._offer_recent)
         self.selection.changed.connect(self._pass_on_choice)
@@ -110,7 +111,9 @@ class IdentifyWorkspace(Workspace):
             from lingoscope_app.gui.archive.view import ArchiveView
 
             self._archive = ArchiveView(self.context)
-            self._archive.opened.connect(lambda path: self.open_clip(ClipRequest(path)))
+            self._archive.opened.connect(self.open_clip)
+            self._tools.body.insertWidget(self._tools.body.indexOf(self.choice), self._archive.setup_bar)
+            self._archive.setup_bar.hide()
             self.pages.addWidget(self._archive)
         return self._archive
 
@@ -120,13 +123,14 @@ class IdentifyWorkspace(Workspace):
         return findings.analysis.result if findings else None
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
+        in_archive = self.page_switch.value == "archive"
         if len(paths) == 1 and not os.path.isdir(paths[0]):  # noqa: PTH112 - it never raises
             if paths[0].suffix.lower() == ".lingomodel":
-                self.selection.set_model(str(paths[0]))
+                (self.archive.setup_bar.selection if in_archive else self.selection).set_model(str(paths[0]))
             else:
                 self.open_clip(ClipRequest(paths[0]), remember=True)
         elif paths:
-            self._waiting += paths
+            self.archive.add_paths(paths, None if in_archive else self._own_setup())
             self._show_page("archive")
         return True
 
@@ -245,21 +249,12 @@ class IdentifyWorkspace(Workspace):
     def _pass_on_choice(self) -> None:
         if self._recording:
             self._recording.set_model(self.selection.chosen)
-        self._feed_archive()
 
-    def _feed_archive(self) -> None:
-        """Paths wait until the chosen model can be used."""
-        if not (self._archive and self.page_switch.value == "archive" and (chosen := self.selection.chosen)):
-            return
-        if chosen.ready:
-            self._archive.set_model(chosen.key, self.selection.limited_to)
-            waiting, self._waiting = self._waiting, []
-            if waiting:
-                self._archive.add_paths(waiting)
-        elif chosen.problem:
-            self.context.notify(chosen.problem, "danger")
-        else:
-            self.context.when_installed(chosen.key, self.selection.reload)
+    def _own_setup(self) -> "Setup":
+        """What a new archive begins with."""
+        from lingoscope.archive.entry import Setup
+
+        return Setup(self.selection.own_key, self.selection.own_languages)
 
     def _show_page(self, name: str) -> None:
         opened = self._recording if self._recording and self._recording.path else None
@@ -271,9 +266,11 @@ class IdentifyWorkspace(Workspace):
             widget.setVisible(self.pages.currentWidget() is opened)
         self.commands["sidebar"].setEnabled(name != "archive")
         self._describe()
+        self.choice.setVisible(name != "archive")
+        if self._archive:
+            self._archive.setup_bar.setVisible(name == "archive")
         if name == "archive":
-            self.selection.restore()
-            self._feed_archive()
+            self.archive.visit(self._own_setup())
 
     def _place_sidebar(self) -> None:
         crowded = self.page_switch.value == "archive" or (self._recording and self._recording.presentation.on)

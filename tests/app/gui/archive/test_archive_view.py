@@ -1,4 +1,4 @@
-"""The archive as a user drives it, with a small model that knows three of the bundled samples."""
+"""The archive as a user drives it."""
 
 import csv
 import json
@@ -6,71 +6,23 @@ import os
 import shutil
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from lingoscope.analysis import batch
-from lingoscope_app.gui.archive import run
-from lingoscope_app.gui.archive.rows import FILE, LANGUAGE, LENGTH, NOTE, cell_text
+from lingoscope.archive import updating
+from lingoscope_app.gui.archive.columns import FILE, LANGUAGE, LENGTH, NOTE
 from lingoscope_app.gui.widgets import dialogs
-from tests import sounds
-
-FIXTURES = Path(__file__).parents[3] / "fixtures"
-MODEL = FIXTURES / "recurrent-1.lingomodel"
-ODD = "=1+1 & co.wav"
-NAMES = [ODD, "a/take.wav", "b/take.wav", "broken.wav", "call2.wav", "call10.wav", "quiet.wav"]
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    root = tmp_path_factory.mktemp("archive") / "calls"
-    english, spanish, russian = (sounds.speech(name, 6) for name in ("english", "spanish", "russian"))
-    contents = {
-        ODD: [spanish[:80_000]],
-        "a/take.wav": [english[:70_000]],
-        "b/take.wav": [english],
-        "call2.wav": [russian[:60_000]],
-        "call10.wav": [english, russian],
-        "quiet.wav": [sounds.silence(2)],
-    }
-    for name, channels in contents.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        sounds.save(root / name, *channels)
-    (root / "broken.wav").write_text("not a recording")
-    (root / "notes.txt").write_text("not listed")
-    return root
-
-
-def drop(window, *paths):
-    window.open_paths([MODEL])
-    window.open_paths(paths)
-    return window.current.archive
-
-
-@pytest.fixture
-def archive(window, folder, settle):
-    view = drop(window, folder)
-    settle(window)
-    return view
-
-
-def shown(archive, column=FILE):
-    return [cell_text(row, column).replace(os.sep, "/") for row in archive.rows.shown]
-
-
-def command(window, name, settle):
-    window.context.actions[f"archive-{name}"].trigger()
-    settle(window)
-    return window.notice.history[-1] if window.notice.history else None
+from tests.app.gui.archive.archivist import MODEL, NAMES, command, drop, shown
 
 
 def test_the_table_fills_in_and_can_be_filtered_and_sorted(archive, qtbot):
     assert shown(archive) == NAMES
     assert shown(archive, LANGUAGE)[:5] == ["Spanish", "English", "English", "Cannot be read", "Russian"]
     assert shown(archive, NOTE)[3].startswith("It ")
-    assert archive.status.text() == "7 recordings, all done" and not archive.run_button.isVisible()
+    assert archive.sidebar.status.text() == "7 recordings, all identified"
+    assert not archive.sidebar.run_button.isVisible()
     for typed, names in {
         "contains Russian": NAMES[4:6],
         "MIXED": ["call10.wav"],
@@ -83,9 +35,9 @@ def test_the_table_fills_in_and_can_be_filtered_and_sorted(archive, qtbot):
         qtbot.keyClicks(archive.filter, typed)
         assert shown(archive) == names
     assert archive.no_match.isVisible() and "rusian" in archive.no_match.text.text()
-    (line,) = archive.summary.findItems("Spanish", Qt.MatchFlag.MatchExactly)
-    archive.summary.setCurrentItem(line)
-    assert shown(archive) == [ODD] and line.text(1) == "1"
+    (line,) = archive.sidebar.counts.findItems("Russian", Qt.MatchFlag.MatchExactly)
+    archive.sidebar.counts.setCurrentItem(line)
+    assert shown(archive) == NAMES[4:6] and line.text(1) == "2"
 
     archive.filter.clear()
     archive.table.selectRow(4)
@@ -116,14 +68,13 @@ def test_export_writes_the_rows_in_scope(archive, window, folder, settle, tmp_pa
     archive.table.selectRow(0)
     export(tmp_path / "table.csv")
     with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
-        assert [Path(row["path"]) for row in csv.DictReader(file)] == [
-            folder / name for name in shown(archive)
-        ]
+        assert [row["path"] for row in csv.DictReader(file)] == shown(archive) == [*NAMES[1:3], "call10.wav"]
     archive.scope.buttons["selected"].click()
     archive.table.sort_by(LENGTH)
     export(tmp_path / "table.jsonl")
     expected = batch.identify(str(folder / "a" / "take.wav"), model=MODEL).to_json()
-    assert json.loads((tmp_path / "table.jsonl").read_text()) == expected
+    record = json.loads((tmp_path / "table.jsonl").read_text())
+    assert record.items() >= (expected | {"path": "a/take.wav"}).items()
     before = (folder / "quiet.wav").read_bytes()
     assert export(folder / "quiet.wav")[0] == "danger"
     assert (folder / "quiet.wav").read_bytes() == before
@@ -171,9 +122,9 @@ def test_a_stopped_run_goes_on_where_it_stopped(restart, make_window, folder, se
     window = make_window()
     archive = drop(window, folder / "a", folder / "b", folder / "call2.wav", folder / "quiet.wav")
     qtbot.waitUntil(lambda: archive.rows.done == 2, timeout=150_000)
-    archive.run_button.click()
+    archive.sidebar.run_button.click()
     settle(window)
-    assert archive.status.text() == "2 of 4, stopped"
+    assert archive.sidebar.status.text() == "2 of 4, stopped"
     assert shown(archive, LANGUAGE) == ["English", "English", "Waiting", "Waiting"]
     gate.set()
     if restart:
@@ -182,29 +133,42 @@ def test_a_stopped_run_goes_on_where_it_stopped(restart, make_window, folder, se
         window.current.page_switch.buttons["archive"].click()
         settle(window)
         archive = window.current.archive
-        assert "calls" in archive.reopen_button.text()
-    (archive.reopen_button if restart else archive.run_button).click()
+        assert (archive.sidebar.chooser.currentText(), archive.sidebar.status.text()) == (
+            "calls",
+            "2 of 4, stopped",
+        )
+    archive.sidebar.run_button.click()
     settle(window)
     assert shown(archive, LANGUAGE) == ["English", "English", "Russian", "No speech"]
     assert len(heard) == len(set(heard)) == 4
 
 
-def test_other_candidates_leave_the_table_until_asked(archive, window, settle):
-    window.current.language_chooser.set_chosen(["en", "es"])
+def test_each_archive_keeps_its_own_candidates(archive, window, folder, settle, tmp_path):
+    archive.setup_bar.controls.languages.set_chosen(["en", "es"])
     settle(window)
-    assert archive.banner.isVisible() and archive.rows.languages["ru"]
-    archive.again_button.click()
+    assert archive.advice.isVisible() and archive.rows.languages["ru"]
+    archive.advice.button.click()
     settle(window)
-    assert archive.rows.done == 7 and not archive.rows.languages["ru"] and not archive.banner.isVisible()
+    assert archive.rows.done == 7 and not archive.rows.languages["ru"] and not archive.advice.isVisible()
+    assert window.current.selection.languages == ()
+
+    shutil.copy(folder / "call2.wav", tmp_path)
     command(window, "close", settle)
-    assert archive.empty.isVisible() and not archive.reopen_button.isVisible()
+    archive.setup_bar.controls.languages.set_chosen(None)
+    window.open_paths([tmp_path])
+    settle(window)
+    assert shown(archive, LANGUAGE) == ["Russian"] and archive.sidebar.chooser.count() == 2
+    window.open_paths([folder / "a"])
+    settle(window)
+    assert (shown(archive), archive.setup_bar.controls.languages.chosen) == (NAMES, ("en", "es"))
 
 
 def test_an_empty_or_oversized_folder_is_explained(window, folder, settle, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "MOST_FILES", 3)
+    monkeypatch.setattr(updating, "MOST_FILES", 3)
     archive = drop(window, folder)
     settle(window)
     assert archive.empty.isVisible() and "up to 3 recordings" in archive.empty.text.text()
+    assert archive.run.kept == []
     drop(window, tmp_path)
     settle(window)
     assert shown(archive, NOTE) == ["It holds no audio files."]
@@ -216,6 +180,6 @@ def test_names_stay_text(window, folder, settle, tmp_path):
         shutil.copy(folder / "call2.wav", tmp_path / name)
     archive = drop(window, tmp_path)
     settle(window)
-    assert shown(archive) == ["<b>bold.wav", r"caf\udce9\n.wav"]
+    assert shown(archive, FILE) == ["<b>bold.wav", r"caf\udce9\n.wav"]
     assert shown(archive, LANGUAGE) == ["Russian"] * 2
     assert "&lt;b&gt;bold" in archive.rows.index(0, FILE).data(Qt.ItemDataRole.ToolTipRole)

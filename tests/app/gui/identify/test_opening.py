@@ -118,10 +118,10 @@ def test_a_folder_waits_for_the_download(make_window, settle, samples, tmp_path,
     window.open_paths([tmp_path])
     settle(window)
     [offer] = window.findChildren(installer.Installer)
-    assert window.current.archive.table.model().rowCount() == 0
+    assert window.current.archive.rows.done == 0
     offer.download_button.click()
     settle(window)
-    assert window.current.archive.table.model().rowCount() == 1
+    assert window.current.archive.rows.done == 1
 
 
 def test_a_download_asked_for_elsewhere_also_serves_identify(make_window, settle, samples, monkeypatch):

@@ -1,4 +1,4 @@
-"""The archive at a glance: how many recordings are in each language and state. Each line is a filter."""
+"""How many recordings contain each language, and are in each state. Each line is a filter."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
@@ -12,15 +12,21 @@ from lingoscope_app.gui.widgets.items import (
 )
 
 _STATES = {
-    "mixed": ("Mixed", "split"),
     "unsure": ("Unsure", "info"),
+    "mixed": ("Mixed", "split"),
+    "reviewed": ("Reviewed", "check"),
+    "wrong tag": ("Wrong tag", "tag"),
+    "no tag": ("No tag", "tag"),
+    "sampled": ("Only sampled", "clock"),
     "no speech": ("No speech", "waveform"),
     "error": ("Cannot be read", "warning"),
+    "missing": ("No longer there", "warning"),
 }
+_KEPT_APART = 10
 _FILTER = Qt.ItemDataRole.UserRole
 
 
-class Summary(QTreeWidget):
+class Counts(QTreeWidget):
     chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -32,13 +38,13 @@ class Summary(QTreeWidget):
         self.setProperty("role", "bare")
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.header().resizeSection(1, 68)
+        self.header().resizeSection(1, 60)
         self.itemSelectionChanged.connect(self._choose)
 
     def show_counts(self, rows: ArchiveRows, typed: str) -> None:
         """The line whose filter is `typed` is marked."""
-        languages = rows.languages.most_common()
-        theme().show_together(label for label, _ in languages)
+        languages = (+rows.languages).most_common()
+        theme().show_together(label for label, _ in languages[:_KEPT_APART])
         lines = [("", "All", len(rows.rows), "table")]
         lines += [(s, text, rows.states[s], icon) for s, (text, icon) in _STATES.items() if rows.states[s]]
         lines += [(_filter_for(label), display_name(label), count, "") for label, count in languages]
@@ -69,7 +75,7 @@ class Summary(QTreeWidget):
 def _filter_for(label: str) -> str:
     """Its name, unless a filter would read that as something else."""
     name = display_name(label)
-    return name if name.isalpha() else label
+    return f"contains {name if name.isalpha() else label}"
 
 
 def _look(label: str) -> str:

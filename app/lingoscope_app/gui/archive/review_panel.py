@@ -1,0 +1,299 @@
+"""The strip under the table in which a row is heard and decided."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy
+
+from lingoscope.archive.decisions import NO_SPEECH, tracks_of
+from lingoscope.archive.entry import Entry, Question
+from lingoscope.decision.result import TrackResult
+from lingoscope.languages import display_name
+from lingoscope.tables import printable
+from lingoscope.wording import confidence_text, counted, percent
+from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.archive.columns import note
+from lingoscope_app.gui.archive.review import KEYS, Review
+from lingoscope_app.gui.archive.rows import Row
+from lingoscope_app.gui.context import AppContext
+from lingoscope_app.gui.lanes.axis import TimeAxis
+from lingoscope_app.gui.lanes.plot import Mouse
+from lingoscope_app.gui.lanes.timeline import TimelineLane
+from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.widgets.basics import (
+    ElidedLabel,
+    action_button,
+    button,
+    column,
+    label,
+    reword,
+    row,
+    tooltip,
+)
+from lingoscope_app.gui.widgets.choosers import Choice
+from lingoscope_app.gui.widgets.items import draw_text
+from lingoscope_app.gui.widgets.languages import language_completer
+from lingoscope_app.gui.widgets.new_label import checked_label
+from lingoscope_app.gui.widgets.panels import Frame
+
+
+class ReviewPanel(Frame):
+    """`selected` gives the rows that a key decides, and `in_use` the labels that the archive has."""
+
+    typed = Signal()
+    """The name field is done with, so the keys can go back to the table."""
+
+    def __init__(
+        self,
+        context: AppContext,
+        review: Review,
+        selected: Callable[[], Sequence[Row]],
+        in_use: Callable[[], Sequence[str]],
+    ) -> None:
+        super().__init__("surface")
+        self._review, self._selected, self._in_use = review, selected, in_use
+        self._parts: list[Question] = []
+        self._count = 0
+        self.commands = context.actions.add(self._action_rows(), owner=self)
+        self.position, self.title = label(role="heading"), ElidedLabel()
+        self.details = ElidedLabel(role="small")
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.part = Choice("The part of the recording in question")
+        self.part.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.part.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.play_button = button("Play", review.toggle_listening, icon="play", kind="primary")
+        self.play_button.setToolTip("Play the speech in question  (Space)")
+        self.play_button.setFixedWidth(78)
+        self.strip = _Strip(review)
+        self.keys = [_KeyButton(digit, partial(self._pick, digit)) for digit in (*range(1, KEYS + 1), 0)]
+        self.keys[-1].offer(NO_SPEECH, None)
+        self.keys[-1].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.name = QLineEdit(placeholderText="Another language (L)", maxLength=80)
+        self.name.setAccessibleName("Another language")
+        self.name.setCompleter(language_completer(self.name))
+        self.name.setFixedWidth(160)
+        undoing = (action_button(self.commands[name]) for name in ("review-undo", "review-redo"))
+        top = row(self.position, 4, self.title, 4, self.details, self.part, *undoing, margins=(12, 0, 12, 0))
+        top.setStretch(4, 1)
+        answers = row(self.play_button, 6, *self.keys, None, self.name, spacing=4, margins=(12, 0, 12, 0))
+        (rule := Frame("footer")).setFixedHeight(1)
+        self.setLayout(column(rule, 6, top, self.strip, 8, answers, spacing=0, margins=(0, 0, 0, 10)))
+        review.changed.connect(self._show)
+        review.saved.connect(self._offer_undo)
+        review.listener.changed.connect(self._follow_listener)
+        self.part.activated.connect(lambda number: review.ask(self._parts[number]))
+        self.name.installEventFilter(self)
+        self._show()
+
+    def set_place(self, number: int, total: int, selected: int) -> None:
+        place = f"{number + 1:,} of {total:,}" if number >= 0 else ""
+        self.position.setText(f"{selected:,} selected" if selected > 1 else place)
+        if (selected > 1) != (self._count > 1) or selected > 1:
+            self._count = selected
+            self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self._name()
+            elif event.key() == Qt.Key.Key_Escape:
+                self.name.clear()
+                self.typed.emit()
+        return False
+
+    def _action_rows(self) -> list[Action]:
+        review, key = self._review, QKeySequence.StandardKey
+        deciding = partial(Action, menu="Label", section="review")
+        return [
+            Action("review-play", "Play", "Play the speech in question", review.toggle_listening, "Space"),
+            deciding("review-1", text="Confirm", run=partial(self._pick, 1), keys=("1", "Y")),
+            *(
+                Action(
+                    f"review-{digit}",
+                    "Label/Choose",
+                    f"Choice {digit}",
+                    partial(self._pick, digit),
+                    str(digit),
+                    section="review",
+                    sheet_text=f"Choose another of the languages on offer (2 to {KEYS})"
+                    if digit == 2
+                    else "",
+                )
+                for digit in range(2, KEYS + 1)
+            ),
+            deciding("review-name", text="Name another language", run=self._ask_name, keys="L"),
+            deciding("review-0", text="No speech", run=partial(self._pick, 0), keys="0"),
+            deciding("review-part", text="Next track or language in the file", run=self._next_part, keys="T"),
+            deciding(
+                "review-clear",
+                text="Go back to the model's answer",
+                run=lambda: review.take_back(self._selected()),
+                keys="Del",
+            ),
+            Action("review-undo", "Edit", "Undo the decision", review.undo, key.Undo, "undo", section="undo"),
+            Action("review-redo", "Edit", "Redo the decision", review.redo, key.Redo, "redo", section="undo"),
+        ]
+
+    def _pick(self, digit: int) -> None:
+        options = self._review.options
+        if digit <= len(options):
+            language = NO_SPEECH if digit == 0 else None if digit == 1 else options[digit - 1][0]
+            self._review.decide(language, self._selected())
+
+    def _ask_name(self) -> None:
+        self.name.setFocus()
+
+    def _name(self) -> None:
+        if self.name.text().strip() and (language := checked_label(self, self.name.text(), self._in_use())):
+            self.name.clear()
+            self.typed.emit()
+            self._review.name(language, self._selected())
+
+    def _next_part(self) -> None:
+        if self._parts:
+            self._review.ask(self._parts[(self.part.currentIndex() + 1) % len(self._parts)])
+
+    def _show(self) -> None:
+        review, several = self._review, self._count > 1
+        entry, question = review.row and review.row.entry, review.question
+        self.title.setText(printable(review.row.name) if review.row and not several else "")
+        said = f"A key decides for all {counted(self._count, 'recording')}." if several else _details(entry)
+        self.details.setText(printable(said))
+        self.details.setToolTip(tooltip(printable(said)))
+        self._offer_parts(entry, question)
+        self.strip.show_question(entry, question)
+        for digit, key in enumerate(self.keys[:KEYS], 1):
+            if digit <= len(review.options):
+                key.offer(*review.options[digit - 1], "Confirm each" if several and digit == 1 else "")
+            key.setVisible(digit <= len(review.options))
+            self.commands[f"review-{digit}"].setEnabled(digit <= len(review.options))
+        for control in (self.play_button, self.keys[-1], self.name):
+            control.setEnabled(question is not None)
+        for name in ("play", "name", "0"):
+            self.commands[f"review-{name}"].setEnabled(question is not None)
+        self.commands["review-part"].setEnabled(len(self._parts) > 1)
+        self._offer_undo()
+
+    def _offer_undo(self) -> None:
+        self.commands["review-undo"].setEnabled(self._review.can_undo)
+        self.commands["review-redo"].setEnabled(self._review.can_redo)
+
+    def _offer_parts(self, entry: Entry | None, question: Question | None) -> None:
+        tracks = [t for t in tracks_of(entry.result) if t.status != "error"] if entry and entry.result else []
+        parts: dict[Question, str] = {}
+        for track in tracks if entry else ():
+            assert entry
+            where = f"{_track_name(track)}: " if len(tracks) > 1 else ""
+            for language in dict.fromkeys([track.language, *track.shares]):
+                share = (
+                    f" {percent(track.shares[language])}"
+                    if len(track.shares) > 1 and language in track.shares
+                    else ""
+                )
+                text = where + (display_name(language) if language else "No speech") + share
+                parts.setdefault(entry.question_about(track.track, language), text)
+            if len(track.shares) > 1:
+                parts.setdefault(
+                    entry.question_about(track.track, track.language, whole=True), f"{where}All of the speech"
+                )
+        self._parts = list(parts)
+        self.part.clear()
+        self.part.addItems([printable(text) for text in parts.values()])
+        self.part.setCurrentIndex(self._parts.index(question) if question in parts else -1)
+        self.part.setVisible(len(parts) > 1)
+
+    def _follow_listener(self) -> None:
+        reword(self.play_button, *(("Stop", "stop") if self._review.listener.playing else ("Play", "play")))
+        theme().set_icon(self.play_button, "stop" if self._review.listener.playing else "play", "on_accent")
+
+
+def _track_name(track: TrackResult) -> str:
+    facts = [track.title and track.title[:30], f"tagged {display_name(track.tag)}" if track.tag else "no tag"]
+    return f"Track {track.track + 1} ({', '.join(filter(None, facts))})"
+
+
+def _details(entry: Entry | None) -> str:
+    if entry is None or entry.identified is None:
+        return "It is waiting to be identified." if entry else ""
+    guess, model = entry.identified.language, entry.identified.model or "model"
+    if entry.in_force and not entry.missing:
+        return f"Reviewed. The model ({model}) said {display_name(guess) if guess else 'no speech'}."
+    return note(entry)
+
+
+class _Strip(TimelineLane):
+    """A click asks about the language there, and plays from that place."""
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(TimeAxis(), "review", "Timeline")
+        self._review = review
+        self.axis.setParent(self)
+        self.hide_button.hide()
+        review.listener.moved.connect(self.axis.move_cursor)
+
+    def show_question(self, entry: Entry | None, question: Question | None) -> None:
+        result = entry.result if entry and question else None
+        segments = [s for s in result.segments if s.track == question.track] if result and question else []
+        duration = result.duration or 0 if result else 0
+        if (tuple(segments), duration) != (self.segments, self.axis.duration):
+            self.axis.reset(duration)
+            self.set_segments(segments)
+
+    def click(self, mouse: Mouse) -> None:
+        row, segment = self._review.row, self._segment_at(mouse.seconds, mouse.y)
+        if row and segment:
+            self._review.ask(
+                row.entry.question_about(segment.track, segment.language), segment, mouse.seconds
+            )
+
+    def drag(self, mouse: Mouse) -> None:
+        """There is nothing to select here."""
+
+
+class _KeyButton(QAbstractButton):
+    """An answer, with its key on a cap in the language's colour."""
+
+    def __init__(self, digit: int, run: Callable[[], None]) -> None:
+        super().__init__()
+        self._digit, self._language, self._chance = digit, NO_SPEECH, ""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setAccessibleName(f"Choice {digit}")
+        self.clicked.connect(lambda: run())
+
+    def offer(self, language: str, probability: float | None, text: str = "") -> None:
+        self._language = language
+        self._chance = "" if probability is None or text else confidence_text(probability)
+        self.setText(text or ("No speech" if language == NO_SPEECH else printable(display_name(language))))
+        self.setAccessibleName(self.text())
+        self.setToolTip(tooltip(f"{'Confirm' if self._digit == 1 else 'Choose'}: {self.text()}"))
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(42 + self.fontMetrics().horizontalAdvance(f"{self.text()}  {self._chance}".strip()), 30)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(30, 30)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colors, silent = theme().colors, self._language == NO_SPEECH
+        color = colors.border if silent or not self.isEnabled() else theme().language_color(self._language)
+        cap, box = QRectF(6, 6, 18, 18), QRectF(31, 0, self.width() - 37, self.height())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colors.accent if self.hasFocus() else colors.border)
+            painter.setBrush(mixed(colors.raised, color, 0.3 if self.isDown() else 0.12 * self.underMouse()))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(color)
+            painter.drawRoundedRect(cap, 4, 4)
+            draw_text(painter, box, self.text(), colors.text if self.isEnabled() else colors.faint)
+            after = painter.fontMetrics().horizontalAdvance(f"{self.text()}  ")
+            if after + painter.fontMetrics().horizontalAdvance(self._chance) <= box.width():
+                draw_text(painter, box.adjusted(after, 0, 0, 0), self._chance, colors.muted)
+            painter.setFont(font(12, 600))
+            painter.setPen(theme().ink_on(color))
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, str(self._digit))
