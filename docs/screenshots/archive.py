@@ -10,8 +10,8 @@ from lingoscope_app.gui.archive.columns import CONFIDENCE
 _BOXES = {
     "Box 1": "pt es ca",
     "Box 2": "uk ru pl",
-    "2011 Cardiff": "cy en br",
-    "2016 Chennai": "ta hi",
+    "Box 3": "cy en br",
+    "Box 4": "ta hi",
 }
 
 
@@ -24,9 +24,9 @@ def shoot(studio):
         clips = [row for code in languages.split() for row in [r for r in rows if r["language"] == code][:4]]
         for number, row in enumerate(clips, 1):
             shutil.copy(corpus / row["path"], folder / box / f"voice {number}.opus")
-    shutil.copy(studio.samples / "english-then-spanish.flac", folder / "1998 Lisbon" / "interview.flac")
+    shutil.copy(studio.samples / "english-then-spanish.flac", folder / "Box 1" / "interview.flac")
     write_tagged_copy(studio.samples / "french.flac", folder / "Box 2" / "jingle.flac", {0: "en"}, Monitor())
-    (folder / "2003 Kyiv" / "empty.wav").touch()
+    (folder / "Box 2" / "empty.wav").touch()
     window = studio.open("identify")
     window.open_paths([folder])
     studio.settle()
