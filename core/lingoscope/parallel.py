@@ -1,14 +1,16 @@
 """Spreading work over the cores."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -20,13 +22,19 @@ _blas_limit = ExitStack()
 _blas_users = 0
 
 
+@lru_cache(maxsize=1)
+def _blas_libraries(modules: int) -> ThreadpoolController:
+    """Finding them takes milliseconds, and only an import can add one."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def single_threaded_blas() -> Iterator[None]:
     """Keep BLAS to one thread, whose own pool fights ours. The limit is process-wide, hence the count."""
     global _blas_users
     with _blas_lock:
         if _blas_users == 0:
-            _blas_limit.enter_context(threadpool_limits(1, user_api="blas"))
+            _blas_limit.enter_context(_blas_libraries(len(sys.modules)).limit(limits=1, user_api="blas"))
         _blas_users += 1
     try:
         yield

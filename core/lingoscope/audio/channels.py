@@ -14,6 +14,7 @@ from lingoscope.audio.rumble import without_rumble
 
 _CONTEXT = 48 * FRAME  # on each side of a block, for echoes that cross its edge
 _SILENT_RATIO = 1e-3
+_PLAIN_COPY_CORRELATION, _EVEN_RATIO = 0.995, 1.15
 _HIGHEST_BASS_HZ = 150
 _SHORTEST_DIALOGUE_SECONDS = 1.0
 _BACKGROUND_RATIO = 0.3  # voices this much quieter than a film's dialogue are scenery
@@ -73,11 +74,13 @@ class VoiceRouter:
 
     def _own_frames(self, wide: Floats, channels: list[int]) -> Array:
         """(channels, frames): where each of `channels` does more than repeat another."""
+        wide = wide - wide.mean(axis=1, keepdims=True)
         own = np.zeros((len(wide), -(-wide.shape[1] // FRAME)), bool)
+        channels = _without_plain_copies(wide, channels)
         own[channels] = True
         if len(channels) < 2:
             return own
-        spectrograms = {n: Spectrogram.of(wide[n] - wide[n].mean()) for n in channels}
+        spectrograms = {n: Spectrogram.of(wide[n]) for n in channels}
         for pair in combinations(channels, 2):
             if own[pair, :].any(axis=1).all():
                 repeats = self._pairs[pair].crosstalk(*(spectrograms[n] for n in pair))
@@ -105,6 +108,15 @@ class VoiceRouter:
         """Also takes the rumble out of that channel's frames."""
         frames[channel] = without_rumble(frames[channel])
         return self._detectors[channel].probabilities(frames[channel])
+
+
+def _without_plain_copies(block: Floats, channels: list[int]) -> list[int]:
+    """Most stereo speech is one signal twice, which needs no closer look."""
+    products = block @ block.T
+    powers = np.sqrt(np.diag(products)) + 1e-30
+    same = np.abs(products) / powers / powers[:, None] > _PLAIN_COPY_CORRELATION
+    even = (powers < _EVEN_RATIO * powers[:, None]) & (powers[:, None] < _EVEN_RATIO * powers)
+    return [n for n in channels if not any(same[n, m] and even[n, m] for m in channels if m < n)]
 
 
 def _has_dialogue(probabilities: Floats) -> bool:

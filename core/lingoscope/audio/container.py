@@ -59,7 +59,8 @@ class MediaFile:
             address = f"subfile,,start,{self._bounds[part]},end,{self._bounds[part + 1]},,:{address}"
             options["protocol_whitelist"] = "file,subfile"
         if rough_seeks:
-            options["fflags"] = "+fastseek"
+            # A full index is thinned out, and would lose the file's own table of contents.
+            options |= {"fflags": "+fastseek", "indexmem": str(64 << 20)}
         try:
             container = av.open(
                 address, format=self._format, container_options=options, metadata_errors="ignore"

@@ -25,6 +25,7 @@ from lingoscope.wording import counted
 
 MAX_HOURS = 100
 _SEEK_FROM_SECONDS = 5.0
+_ROUGH_SEEKS_FROM_SECONDS = 2 * 3600
 _SPARE_SECONDS = 1.0
 _SILENT_PEAK = 3e-4
 
@@ -102,7 +103,7 @@ class AudioFile:
     def browsing(self) -> Iterator["AudioFile"]:
         """This track, kept open for one thread to read many short stretches, one after another.
 
-        A format without an index is entered by size, so a stretch may lie a little off its time.
+        A very long MP3 is entered by size, so a stretch may lie off its time if its bit rate varies.
         """
         browsed = copy.copy(self)
         with ExitStack() as closing:
@@ -140,9 +141,10 @@ class AudioFile:
     def _reader(self, part: int, start: float, closing: ExitStack) -> TrackReader:
         """A reader that stands at or before `start`."""
         offset, browsing = self._part_starts[part], self._closing is not None
+        rough = browsing and (self.expected_seconds or 0) > _ROUGH_SEEKS_FROM_SECONDS
 
         def opened(closer: ExitStack) -> TrackReader:
-            container = closer.enter_context(self._media.open(part, rough_seeks=browsing))
+            container = closer.enter_context(self._media.open(part, rough_seeks=rough))
             self._stream(container)
             return TrackReader(container, self.track, offset)
 

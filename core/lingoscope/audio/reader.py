@@ -73,18 +73,21 @@ class TrackReader:
             if (indexed := self._indexed_stream()).time_base:
                 stamp = self.clock.stamp(seconds - _WARM_UP_SECONDS)
                 self._container.seek(int(stamp / indexed.time_base), stream=indexed)
-                self._start = seconds
+                self.skim(seconds)  # an index may have its entries minutes apart
                 return True
         return False
 
     def skim(self, seconds: float) -> None:
-        """Follow the stamps up to a time without decoding: slower than `seek`, but sure across restarts."""
-        reached = None
+        """Follow the stamps up to a time without decoding. Unlike `seek` it is sure across restarts."""
+        reached, self._put_back = None, []
         for packet in self._packets(Damage()):
             if packet.pts is None:
                 continue
             stamp = packet.pts * self._tick
-            self.clock.start(stamp) if reached is None else self.clock.gap(stamp, reached)
+            if not self.clock.started:
+                self.clock.start(stamp)
+            elif reached is not None:
+                self.clock.gap(stamp, reached)
             reached = self.clock.time(stamp) + (packet.duration or 0) * self._tick
             if reached >= seconds - _WARM_UP_SECONDS:
                 self._put_back = [packet]
