@@ -35,6 +35,8 @@ def run(bench):
     for scale in ("1", "2"):
         for name, rate in _case("frames", plain, scale).items():
             yield Figure(f"{name}, all lanes, scale factor {scale}", rate, "frames/s", at_least=45)
+    for name, stall in _case("stalls", plain).items():
+        yield Figure(f"longest stall of the window's thread, {name}", stall, "ms", at_most=100)
     for seconds in (10, 60, hour):
         yield Figure(
             f"spectrogram of {seconds} s, against Praat", _against_praat(plain, seconds), "times as fast"
@@ -88,7 +90,7 @@ class _Session:
         from PySide6.QtCore import QSettings
         from PySide6.QtWidgets import QApplication
 
-        from benchmarks.stalls import run_until
+        from benchmarks.stalls import StallMeter, run_until
         from lingoscope_app.gui.window import MainWindow
 
         self.application, self.path, self.until = QApplication([]), path, run_until
@@ -101,8 +103,9 @@ class _Session:
         self.on_screen = time.time() - launched
         self.identify, self.jobs = self.window.current, self.window.context.jobs
         # As the application does while the user looks for a file.
-        self.identify.warm_up()
-        run_until(lambda: self.jobs.idle)
+        with StallMeter() as self.warming:
+            self.identify.warm_up()
+            run_until(lambda: self.jobs.idle)
         self.view = self.identify.recording
         self.sound_lanes = (self.view.stack.waveform, self.view.stack.spectrogram, self.view.bands)
 
@@ -138,6 +141,37 @@ class _Session:
             lambda frame: axis.zoom(1.1 if frame < 75 else 1 / 1.1, axis.duration / 3)
         )
         return rates
+
+    def stalls(self):
+        from benchmarks.stalls import StallMeter
+        from lingoscope_app.gui.lanes.figure_dialog import FigureDialog
+
+        view = self.view
+
+        def zoom():
+            for _ in self._zooms():
+                pass
+            view.axis.fit()
+
+        def copy():
+            dialog = view.findChild(FigureDialog)
+            dialog.copy_button.click()
+            self.until(lambda: self.jobs.idle)
+            dialog.reject()
+
+        found = {"getting ready": self.warming.longest_cpu_ms}
+        for name, act in {
+            "opening and identifying": lambda: self.open() and self.until(lambda: view.findings, 3600),
+            "zooming in and out": zoom,
+            "previewing a figure": view.stack.figure_action.trigger,
+            "copying it at 1920x1080": copy,
+            "starting a presentation": view.presentation.action.trigger,
+        }.items():
+            with StallMeter() as meter:
+                act()
+                self.until(lambda: self.jobs.idle and self.sharp())
+            found[name] = meter.longest_cpu_ms
+        return found
 
     def memory(self):
         import psutil

@@ -32,9 +32,9 @@ def _guard_class(cls: type) -> None:
 
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
-    def guarded(*arguments: Any) -> Any:
+    def guarded(*arguments: Any, **named: Any) -> Any:
         try:
-            return method(*arguments)
+            return method(*arguments, **named)
         except Exception:  # catching is what makes the exception object
             raise
 

@@ -55,7 +55,7 @@ class Colors:
     @property
     def unlabelled(self) -> QColor:
         """For sound that has no language yet."""
-        return mixed(self.surface, self.accent, 0.62)
+        return mixed(self.surface, self.accent, 0.9 if self.surface.lightness() < 128 else 0.62)
 
 
 _LIGHT = "f5f6f8 ffffff ffffff dcdfe6 eceef2 1a1f2b 5c6577 9aa2b1 4353d9 ffffff c9302c 9a6200 15804f"
@@ -98,6 +98,7 @@ class Theme(QObject):
         super().__init__()
         self.mode, self.zoom = "system", 1.0
         self.dark = self._system_is_dark()
+        self.colors: Colors
         self.languages = LanguageColors()
         self._icons: dict[tuple[str, str], QIcon] = {}
         self._wearers: weakref.WeakKeyDictionary[QAction | QAbstractButton, tuple[str, str]] = (
@@ -169,7 +170,7 @@ class Theme(QObject):
     def ink_on(background: QColor) -> QColor:
         """Black or white, whichever reads better."""
         brightness = 0.299 * background.red() + 0.587 * background.green() + 0.114 * background.blue()
-        return QColor("#10131a" if brightness > 128 else "#ffffff")
+        return QColor("#10131a" if brightness > 120 else "#ffffff")
 
     def icon(self, name: str, color: str = "muted") -> QIcon:
         """An icon of icons.tsv, in one of the theme's colours. `set_icon` also follows theme changes."""

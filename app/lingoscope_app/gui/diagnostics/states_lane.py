@@ -163,7 +163,7 @@ class StatesLane(Lane):
         guide = [CLEAR, faded(colors.accent, 0.14)]
         self.plot.item(Cells).fill(grid, bars(np.array([self.chosen])), guide, floor, 1)
         inks = np.where(values == self.chosen, _CHOSEN, _FIRST_SHADE).astype(np.uint8)
-        others = mixed(colors.text, colors.accent, 0.25)
+        others = mixed(colors.window, colors.accent, 0.5)
         self.plot.item(Cells).fill(grid, bars(values) * inks, [CLEAR, colors.accent, others], floor, 1)
 
     def _draw_symbols(self, grid: Grid, top: float, stretches: Ints, values: Ints) -> None:

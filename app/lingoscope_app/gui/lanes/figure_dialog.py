@@ -94,7 +94,7 @@ class FigureDialog(Sheet):
         self._jobs.start(
             lambda _: write_file(path, png_bytes(drawn) if isinstance(drawn, QImage) else drawn),
             cancellable=False,
-            on_done=lambda _: isValid(self) and self.outcome.setText(f"Saved as {path.name}."),
+            on_done=lambda _: self.outcome.setText(f"Saved as {path.name}.") if isValid(self) else None,
             on_error=lambda text: self._fail(text) if isValid(self) else self._jobs.failed.emit(text),
         )
 

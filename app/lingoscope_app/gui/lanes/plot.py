@@ -126,10 +126,6 @@ class TimePlot(pg.GraphicsView):
     def time_range(self) -> tuple[float, float]:
         return self.axis.start, self.axis.end
 
-    def grid(self, width: float, height: float, ratio: float) -> Grid:
-        """For a plot of this size, gutter and margin included."""
-        return Grid(*self.time_range(), max(width - zoomed(GUTTER) - RIGHT_MARGIN, 1), max(height, 1), ratio)
-
     @property
     def point_seconds(self) -> float:
         return self.axis.span / max(float(self.box.width()), 1)
@@ -166,7 +162,8 @@ class TimePlot(pg.GraphicsView):
     def refresh(self, grid: Grid | None = None) -> None:
         """Draw now. A `grid` of another size than the widget's is for a figure."""
         self.stale = False
-        grid = grid or self.grid(self.width(), self.height(), self.devicePixelRatio())
+        width = max(self.width() - zoomed(GUTTER) - RIGHT_MARGIN, 1)
+        grid = grid or Grid(*self.time_range(), width, max(self.height(), 1), self.devicePixelRatio())
         self.y_axis.setGeometry(0, 0, zoomed(GUTTER), grid.height)
         self.box.setGeometry(zoomed(GUTTER), 0, grid.width, grid.height)
         self.box.setXRange(grid.start, grid.end, padding=0)
