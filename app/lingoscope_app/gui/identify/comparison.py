@@ -1,5 +1,6 @@
 """A second model's timeline, curves and verdict beside the first one's."""
 
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -26,7 +27,6 @@ class Comparison(QWidget):
         self._stack, self._models = stack, models
         self._heard: tuple[Path, int | None] | None = None
         self.findings: Findings | None = None
-        self.lanes = ModelLanes(stack, second=True)
         self.switch = QCheckBox("Compare with a second model")
         self.selection = ModelSelection(models, stack.jobs, "comparison")
         self.controls = ModelControls(self.selection, stacked=True)
@@ -34,8 +34,14 @@ class Comparison(QWidget):
         self.setLayout(column(self.switch, self.controls, self.verdict))
         self.switch.toggled.connect(self._judge)
         self.switch.toggled.connect(self.switched)
-        self.selection.changed.connect(self._judge)
-        self._judge()
+        self.selection.changed.connect(self._judge_if_on)
+        self.controls.hide()
+        self.verdict.hide()
+
+    @cached_property
+    def lanes(self) -> ModelLanes:
+        """Made on first use, so that the view opens sooner."""
+        return ModelLanes(self._stack, second=True)
 
     @property
     def model_name(self) -> str:
@@ -46,6 +52,10 @@ class Comparison(QWidget):
         heard = (path, track) if path else None
         if heard != self._heard:
             self._heard = heard
+            self._judge_if_on()
+
+    def _judge_if_on(self) -> None:
+        if self.switch.isChecked():
             self._judge()
 
     def _judge(self) -> None:

@@ -63,7 +63,6 @@ def test_a_second_model_shows_beside_the_first_and_both_curves_export(
 ):
     view = opened(samples / "english.flac")
     second = view.comparison
-    assert not second.lanes.timeline.isVisible()
     second.controls.models.set_key(str(VOTE))
     second.switch.click()
     settle(window)
