@@ -11,7 +11,7 @@ from lingoscope.tiers import LANGUAGE, SPEAKER
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
-_TITLED = re.compile(rf"((?:{LANGUAGE}|{SPEAKER}|note)(?:@.+?)?(?: channel \d+)?): (.*)", re.DOTALL)
+_TITLED = re.compile(rf" *((?:{LANGUAGE}|{SPEAKER}|note)(?:@.+?)?(?: channel \d+)?):[ \xa0](.*)", re.DOTALL)
 _ON_CHANNEL = re.compile(r"(.*) \((channel \d+)\)", re.DOTALL)
 _SEPARATORS = (r" *\t", ";", r"\s+", ",")
 
@@ -51,7 +51,8 @@ def _row(line: str) -> Annotation | None:
         first, last, text = [*re.split(separator, line.lstrip(), maxsplit=2), "", ""][:3]
         start, end = seconds(first), seconds(last)
         if start is not None and end is not None:
-            if separator in ";," or first.startswith('"'):  # a spreadsheet saved it
+            quoted = first.startswith('"') or (text.startswith('"') and _TITLED.match(text[1:]))
+            if separator in ";," or quoted:  # a spreadsheet saved it
                 text = re.sub(r'^"(.*)"$', lambda m: m[1].replace('""', '"'), text.rstrip(";,"))
             return Annotation(start, end, text.strip("\t"))
     return None
@@ -59,10 +60,11 @@ def _row(line: str) -> Annotation | None:
 
 def _written(tier: Tier, text: str) -> str:
     # One track holds overlapping turns, and a name must not end the title early.
-    title = (tier.given_to(None) if tier.family == SPEAKER else tier).title.replace(": ", ":\xa0")
+    title = (tier.given_to(None) if tier.family == SPEAKER else tier).title.replace(": ", ":\N{THIN SPACE}")
     escaped = text.translate(str.maketrans(_ESCAPES))
     plain = text if tier.channel is None else f"{text} (channel {tier.channel + 1})"
-    needs_title = any(character in text for character in "\n\r\t") or _meant(plain) != (title, text)
+    needs_title = text.startswith('"') and bool(_TITLED.match(text[1:]))
+    needs_title |= any(character in text for character in "\n\r\t") or _meant(plain) != (title, text)
     return f"{title}: {escaped}" if needs_title else plain
 
 

@@ -29,7 +29,11 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise AnnotationError(f"{path} cannot be read: {cause(error)}.") from error
-    except (ElementTree.ParseError, LookupError, ValueError, OverflowError) as error:
+    except ElementTree.ParseError as error:
+        raise AnnotationError(
+            f"{path} is damaged at line {error.position[0]}, or is not an ELAN file."
+        ) from error
+    except (LookupError, ValueError, OverflowError) as error:
         raise AnnotationError(f"{path} is damaged, or is not an ELAN file.") from error
 
 

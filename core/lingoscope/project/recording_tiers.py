@@ -58,7 +58,8 @@ class RecordingTiers:
         """The labels that overlap a stretch, in every row."""
         labels = self.tiers[tier]
         earlier = labels[: bisect_left(labels, end, key=lambda label: label.start)]
-        return [label for label in earlier if label.end > start and label.shares_channel(channel)]
+        found = [label for label in earlier if label.end > start]
+        return found if channel is None else [label for label in found if label.shares_channel(channel)]
 
     def beside(self, label: Label, start: float = 0.0, end: float = math.inf) -> list[Label]:
         """Those of a stretch that are in this label's row, and so can never overlap it."""

@@ -95,6 +95,11 @@ def test_audacity_labels_as_people_save_them(tmp_path, content):
     assert read(tmp_path, "a.txt", content) == [Tier("language", TWO)]
 
 
+@pytest.mark.parametrize("cell", ['note@A: "sí"', '"note@A: ""sí"""', ' note@A:\xa0"sí"'])
+def test_a_spreadsheet_does_not_turn_text_into_a_language(tmp_path, cell):
+    assert read(tmp_path, "a.txt", f"1\t2\t{cell}\n") == [Tier("note@A", [(1, 2, '"sí"')], None, "A")]
+
+
 def test_an_rttm_of_several_recordings_offers_the_right_one(tmp_path):
     lines = "SPEAKER one 1 0 2 <NA> <NA> A <NA>\nLANGUAGE one 1 0 2 <NA> <NA> L1 <NA> <NA>\n"
     tiers = read(tmp_path, "all.rttm", lines + lines.replace("one", "two"))

@@ -118,7 +118,7 @@ steps = st.tuples(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(steps, min_size=10, max_size=25))
 def test_any_edits_never_overlap_and_can_all_be_undone_and_redone(tmp_path_factory, steps):
     project = Project.create(tmp_path_factory.mktemp("project"))

@@ -23,6 +23,7 @@ from lingoscope_app.gui.widgets.basics import button, column, label, row, swatch
 from lingoscope_app.gui.widgets.choosers import ModelChooser
 from lingoscope_app.gui.widgets.items import ROOT, Index
 
+_MOST_LISTED = 100  # the list is laid out again after each decision
 _SETTING = "suggestions"
 _BEFORE = "Let a model propose the languages. Its suggestions count as labels only once you accept them."
 _DURING = "The least certain come first. Enter accepts, a digit corrects, Delete rejects and U skips."
@@ -119,7 +120,7 @@ class Suggestions(QWidget):
 
     def _fill(self) -> None:
         waiting = self._session.waiting()
-        self.queue.show(waiting)
+        self.queue.show(waiting[:_MOST_LISTED])
         self._count.setText(f"{len(waiting):,} to review" if waiting else "")
         self._advice.setText(_DURING if waiting else _BEFORE)
         self._for_languages.setVisible(self._session.tier != SPEAKER)

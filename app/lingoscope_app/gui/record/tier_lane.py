@@ -1,7 +1,10 @@
 """The lane in which one tier's labels are shown, selected and dragged."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
 
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics
@@ -19,7 +22,8 @@ from lingoscope_app.gui.theme import font, theme
 
 _LOWEST, _ROW, _TALLEST = 34, 25, 130
 _PAUSE_TICK = 5
-_NARROWEST_BLOCK = 12
+_NARROWEST_BLOCK, _SLIVER = 12, 3
+_PLACE = attrgetter("speaker_id", "channel")
 _LOOKS = {
     LANGUAGE: ("Languages", "Drag over speech and press a digit, or press N to go phrase by phrase"),
     SPEAKER: ("Speakers", "Drag here and press a digit, or press Shift+G to find the speakers"),
@@ -59,9 +63,10 @@ class TierLane(Lane):
     def arrange(self) -> None:
         session, cast = self._session, self._cast
         labels = [*session.labels_of(self.tier), *self._growing()]
-        used = {label.row for label in labels}
+        kinds = dict(zip(map(_PLACE, labels), labels, strict=True)).values()  # one of each, quickly
+        used = {*(label.row for label in kinds), *(cast.voices if self.tier == SPEAKER else ())}
         self.rows = [row for row in (None, *cast.ids, *cast.voices) if row in used] or [None]
-        apart = session.channel is not None or any(label.channel is not None for label in labels)
+        apart = session.channel is not None or any(label.channel is not None for label in kinds)
         self.channels = (
             session.recording.channels if session.recording and apart and self.tier != SPEAKER else 1
         )
@@ -77,17 +82,12 @@ class TierLane(Lane):
         self.plot.set_ticks(self._ticks(top))
         if session.recording is None:
             return
-        blocks, reached = self._pause_ticks(grid) if active else [], dict[object, float]()
         visible = session.editor.between(grid.start, grid.end, None, self.tier)
-        for label in [self._preview.get(s.id, s) for s in visible] if self._preview else visible:
-            if label.end - label.start >= _NARROWEST_BLOCK * point:
-                blocks.append(self._block(label, top, label.id in chosen))
-            elif label.end > reached.get(place := (label.speaker_id, label.channel), -1.0):
-                reached[place] = label.end + 2 * point  # one label for two points is enough
-                end, fill = max(label.end, label.start + 3 * point), self._cast.fill(label)
-                blocks.append(
-                    Block(label.start, end, *self._area(label, top), fill, tentative=label.suggested)
-                )
+        visible = [self._preview.get(s.id, s) for s in visible] if self._preview else visible
+        narrowest = _NARROWEST_BLOCK * point
+        blocks = self._pause_ticks(grid) if active else []
+        blocks += self._slivers([s for s in visible if s.end - s.start < narrowest], top, point)
+        blocks += [self._block(s, top, s.id in chosen) for s in visible if s.end - s.start >= narrowest]
         blocks += [self._block(label, top, True) for label in self._growing()]
         self.plot.item(Blocks).set_blocks(grid, blocks)
 
@@ -261,6 +261,27 @@ class TierLane(Lane):
         texts = self._cast.title(label), short + "?" * label.suggested, ""
         fill = self._cast.fill(label)
         return Block(label.start, label.end, *self._area(label, top), fill, *texts, label.suggested, chosen)
+
+    def _slivers(self, labels: list[Label], top: float, point: float) -> list[Block]:
+        """Labels too narrow to read: one for every few points of a row, and a run of like ones as one."""
+        runs: dict[object, list[list[Any]]] = defaultdict(list)
+        reach, colored, turns = _SLIVER * point, self.tier == LANGUAGE, self.tier == SPEAKER
+        for label in labels:
+            row = runs[label.speaker_id, label.channel, turns and label.value]
+            if not row or label.end > row[-1][1]:
+                end = max(label.end, label.start + reach)
+                last = row[-1][0] if row and label.start <= row[-1][1] else None
+                if last and last.suggested == label.suggested and (not colored or last.value == label.value):
+                    row[-1][1] = end
+                else:
+                    row.append([label, end])
+        fill = self._cast.fill
+        return [
+            Block(first.start, end, *area, fill(first), tentative=first.suggested, plain=True)
+            for row in runs.values()
+            for area in [self._area(row[0][0], top)]
+            for first, end in row
+        ]
 
     def _pause_ticks(self, grid: Grid) -> list[Block]:
         """Where boundaries will snap, once there is room to tell them apart."""
