@@ -20,6 +20,7 @@ from transformers import WhisperModel
 from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.speech import SpeechReader
 from lingoscope.features.log_mel import RATE, log_mel
+from lingoscope.k_means import k_means
 from lingoscope.methods.neural.encoders import ENCODERS, Encoder
 
 CLIPS = 4
@@ -31,17 +32,14 @@ STATES = 48
 def clusters(points: np.ndarray, count: int) -> np.ndarray:
     """(count, points) membership by k-means. Farthest-first seeds give the few outlying positions, which
     draw most of the attention, clusters of their own."""
-    centres = points[:1]
-    while len(centres) < count:
-        centres = np.vstack([centres, points[_distances(points, centres).min(axis=1).argmax()]])
-    for _ in range(8):
-        members = np.eye(count)[_distances(points, centres).argmin(axis=1)].T
-        centres = _means(members, points)
-    return members
+    centroids = points[:1]
+    while len(centroids) < count:
+        centroids = np.vstack([centroids, points[_distances(points, centroids).min(axis=1).argmax()]])
+    return k_means(points, centroids, rounds=8, smoothing=0)[1]
 
 
-def _distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    return (points**2).sum(axis=1)[:, None] - 2 * points @ centres.T + (centres**2).sum(axis=1)
+def _distances(points: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return (points**2).sum(axis=1)[:, None] - 2 * points @ centroids.T + (centroids**2).sum(axis=1)
 
 
 def _means(members: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -3,10 +3,13 @@ from .analysis.batch import identify as identify
 from .analysis.batch import identify_many as identify_many
 from .analysis.embeddings import SpeechEmbeddings as SpeechEmbeddings
 from .analysis.embeddings import embed as embed
+from .analysis.label_files import read_labels as read_labels
+from .analysis.label_files import write_labels as write_labels
 from .analysis.pipeline import Analysis as Analysis
 from .analysis.pipeline import analyse as analyse
 from .annotations.tiers import AnnotationError as AnnotationError
 from .annotations.tiers import TierChoice as TierChoice
+from .archive.frame import to_frame as to_frame
 from .audio.source import Samples as Samples
 from .corpus.corpus import CorpusError as CorpusError
 from .decision.curves import curves as curves
@@ -30,6 +33,7 @@ from .project.project import Project as Project
 from .recording.stream import Stream as Stream
 from .segments import Clip as Clip
 from .segments import Segment as Segment
+from .tiers import Interval as Interval
 from .training.corpora import open_corpus as open_corpus
 from .training.train import train as train
 from .version import __version__ as __version__

@@ -5,13 +5,13 @@ import numpy as np
 from lingoscope.arrays import Floats
 
 
-def k_means(points: Floats, centres: Floats, rounds: int) -> tuple[Floats, Floats]:
-    """The moved centres, and the weight (centres, points) of each point in each of them.
+def k_means(points: Floats, centroids: Floats, rounds: int, smoothing: float = 1.0) -> tuple[Floats, Floats]:
+    """The moved centroids, and the weight (centroids, points) of each point in each of them.
 
-    Every point counts a little everywhere, so a centre that loses all its points goes to their mean.
+    Each centroid also gets `smoothing` points' worth of the overall mean, so none is left without points.
     """
     for _ in range(rounds):
-        nearest = (points @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
-        members = (nearest == np.arange(len(centres))[:, None]) + np.float32(1 / len(points))
-        centres = members @ points / members.sum(axis=1, keepdims=True)
-    return centres, members
+        nearest = (points @ centroids.T - np.square(centroids).sum(axis=1) / 2).argmax(axis=1)
+        members = (nearest == np.arange(len(centroids))[:, None]) + np.float32(smoothing / len(points))
+        centroids = members @ points / members.sum(axis=1, keepdims=True)
+    return centroids, members

@@ -1,5 +1,6 @@
 """What `import lingoscope` offers."""
 
+import pydoc
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import lingoscope
+from lingoscope.archive import catalogue
 from tests.sounds import RATE, speech
 
 
@@ -56,3 +58,34 @@ def test_a_stream_follows_a_switch_and_ends_as_the_file_does(block_seconds):
     assert [segment.language for segment in streamed.segments] == ["ru", "fr"]
     assert streamed.shares == pytest.approx(whole.shares, abs=0.05)
     assert streamed.duration == whole.duration
+
+
+def test_results_become_a_table_of_numbers_and_a_label_file(samples, tmp_path):
+    results = list(lingoscope.identify_many([samples / "russian.flac", tmp_path / "gone.wav"]))
+    frame = lingoscope.to_frame(results)
+    assert tuple(frame.columns) == catalogue.COLUMNS
+    assert (list(frame.status), frame.iso639_3[0]) == (["ok", "error"], "rus")
+    assert lingoscope.to_frame(results[1]).confidence.dtype == frame.confidence.dtype == float
+    lingoscope.write_labels(results[0], str(tmp_path / "a.TextGrid"))
+    found = lingoscope.read_labels(str(tmp_path / "a.TextGrid"))
+    assert [(i.value, i.end) for i in found] == [
+        ("ru", pytest.approx(s.end, abs=1e-3)) for s in results[0].segments
+    ]
+    (tmp_path / "mine.txt").write_text("0\t1\tru\n")
+    with pytest.raises(lingoscope.UsageError, match="somebody's work"):
+        lingoscope.write_labels(results[0], tmp_path / "mine.txt")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "audio.source.Samples",
+        "annotations.tiers.TierChoice",
+        "decision.curves.curves",
+        "errors.Cancelled",
+        "evaluation.contenders.Recipe",
+        "project.project.Project",
+    ],
+)
+def test_the_paths_in_the_first_release_s_manual_still_lead_there(path):
+    assert pydoc.locate(f"lingoscope.{path}") is getattr(lingoscope, path.rpartition(".")[2])

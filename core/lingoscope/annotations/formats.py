@@ -60,6 +60,13 @@ class LabelFile(NamedTuple):
         )
 
 
+def format_by_suffix(path: Path) -> str:
+    for name, format in FORMATS.items():
+        if format.suffix.lower() == path.suffix.lower():
+            return name
+    raise UsageError(f"{path} does not end in one of {', '.join(each.suffix for each in FORMATS.values())}.")
+
+
 def render_segments(
     segments: Iterable[Segment],
     format: str,
