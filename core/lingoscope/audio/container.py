@@ -15,6 +15,7 @@ from lingoscope.files import cause
 
 _UNKNOWN_WAV_BYTES = 0x7FFF0000  # programs that write to a pipe state this much or more
 _HEADERS = (b"RIFF", b"RF64", b".snd", b"NIST", b"FORM", b"fLaC", b"OggS")
+_LONG_PROBE = {"analyzeduration": str(900 * av.time_base), "probesize": str(200 << 20)}
 
 
 class Identity(NamedTuple):
@@ -72,6 +73,10 @@ class MediaFile:
                     "has no header: name its coding with .ulaw, .alaw, .sln or .sln16"
                 ) from error
             raise self.error("is not audio in a known format, or its header is damaged") from error
+        if "probesize" not in options and _sound_may_come_later(container):
+            container.close()
+            self._options |= _LONG_PROBE
+            return self.open(part, rough_seeks=rough_seeks)
         if not container.streams.audio:
             container.close()
             raise self.error("has no sound track")
@@ -105,6 +110,12 @@ class MediaFile:
             raise self.error("does not exist") from error
         except OSError as error:
             raise self.error(f"cannot be read: {cause(error)}") from error
+
+
+def _sound_may_come_later(container: InputContainer) -> bool:
+    """These formats have no header to describe their tracks, and FFmpeg looks at the first seconds only."""
+    known = [stream.codec_context and stream.rate for stream in container.streams.audio]
+    return format_of(container) in ("flv", "mpeg", "mpegts") and not (known and all(known))
 
 
 def format_of(container: InputContainer) -> str:

@@ -55,6 +55,8 @@ class AudioFile:
             self.rate: int = stream.rate
             self.channels: int = stream.channels
             self.codec: str = stream.codec_context.codec.canonical_name
+            if not self.rate:
+                raise media.error("holds no sound that can be decoded")
             check_form(self.name, self.rate, self.channels)
             self.layout = channel_names(stream.layout)
             self._restarting = format_of(container) in RESTARTING

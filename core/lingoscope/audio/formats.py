@@ -22,9 +22,9 @@ CONTAINERS = (
 )
 
 _WITH_HEADER = (
-    "3g2 3ga 3gp aac ac3 aif aifc aiff amr ape asf au avi awb bwf caf dss flac flv m2ts m4a m4b m4v mka mkv "
-    "mov mp2 mp3 mp4 mpeg mpg mts mxf nist oga ogg ogv oma opus rf64 shn snd sph spx tta voc w64 wav wave "
-    "weba webm wma wmv wv"
+    "3g2 3ga 3gp aac ac3 aif aifc aiff amr ape asf au avi awb bwf caf dss dts eac3 ec3 flac flv m2t m2ts "
+    "m4a m4b m4v mka mkv mov mp2 mp3 mp4 mpeg mpg mts mxf nist oga ogg ogv oma opus rf64 shn snd sph spx ts "
+    "tta vob voc w64 wav wave weba webm wma wmv wv"
 )
 AUDIO_SUFFIXES = frozenset(HEADERLESS) | {f".{suffix}" for suffix in _WITH_HEADER.split()}
 

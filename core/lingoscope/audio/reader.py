@@ -73,7 +73,10 @@ class TrackReader:
             if (indexed := self._indexed_stream()).time_base:
                 stamp = self.clock.stamp(seconds - _WARM_UP_SECONDS)
                 self._container.seek(int(stamp / indexed.time_base), stream=indexed)
-                self.skim(seconds)  # an index may have its entries minutes apart
+                self._start = seconds
+                # An index may have its entries minutes apart. Ogg's stamps are exact only where it lands.
+                if self._format != "ogg":
+                    self.skim(seconds)
                 return True
         return False
 

@@ -8,7 +8,7 @@ from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.released_times import player_times
 from tests.sounds import RATE, ffmpeg, save, silence, speech, tone
 
-PICTURE = ("-f", "lavfi", "-i", "color=s=32x32:r=25:d=2")
+PICTURE = ("-f", "lavfi", "-i", "color=s=32x32:r=25:d=16")
 
 
 def beep_at(seconds, length=12):
@@ -37,9 +37,9 @@ def joined(path, *parts):
 @pytest.mark.parametrize("suffix", ["mp4", "mkv", "ts", "mpg"])
 def test_sound_that_starts_after_the_picture(tmp_path, suffix):
     sound = save(tmp_path / "a.wav", beep_at(6))
-    path = ffmpeg(*PICTURE, "-itsoffset", 3, "-i", sound, "-c:v", "mpeg2video", tmp_path / f"a.{suffix}")
-    assert beeps(path) == [9]
-    assert player_times(path)(6) == pytest.approx(9, abs=0.15)
+    path = ffmpeg(*PICTURE, "-itsoffset", 13, "-i", sound, "-c:v", "mpeg2video", tmp_path / f"a.{suffix}")
+    assert beeps(path) == [19]
+    assert player_times(path)(6) == pytest.approx(19, abs=0.15)
     assert AudioFile(path).read().warning is None
 
 
