@@ -15,6 +15,13 @@ PYTHON = os.environ.get("LINGOSCOPE_PEER_PYTHON") or sys.executable
 _CHECKPOINT = "openai/whisper-base"
 
 
+def available() -> bool:
+    return (
+        subprocess.run([PYTHON, "-c", "import faster_whisper"], capture_output=True, check=False).returncode
+        == 0
+    )
+
+
 def command(work: Path, paths: Sequence[Path], threads: int) -> list[str]:
     """The peer's command line. Its model is converted into `work` first, if it is not there."""
     model = work / "peer-whisper-base-int8"

@@ -28,7 +28,7 @@ def run(bench: Bench) -> Iterator[Figure]:
     for seconds in (360, 1200) if bench.quick else (3 * 3600, 10 * 3600):
         done = run_process(*LINGOSCOPE, "identify", bench.long_recording(seconds), "--format", "jsonl")
         title = f"identify, {seconds / 3600:.2g} hours with timeline"
-        yield Figure(title, seconds / done.seconds, "times real time", at_least=100)
+        yield Figure(title, seconds / done.seconds, "times real time", at_least=250)
         yield Figure(f"{title}, peak memory", done.peak_mb, "MB", at_most=700)
         peaks.append(done.peak_mb)
     yield Figure("peak memory, longer file over shorter", peaks[1] / peaks[0], "times")

@@ -12,21 +12,27 @@ from lingoscope.tables import csv_text
 
 def run(bench: Bench) -> Iterator[Figure]:
     count = 4 if bench.quick else 100
+    if not (has_peer := peer.available()):
+        print("The peer is left out: install the `reference` extra, or set LINGOSCOPE_PEER_PYTHON.")
     run_process(*LINGOSCOPE, "download", "accurate")
     for title, languages, targets in (
-        ("all languages", None, {"fast": 10, "accurate": 2}),
+        ("all languages", None, {"fast": 25, "accurate": 2}),
         ("the ten", THE_TEN, {"fast": 8}),
     ):
         clips = bench.clips("commonvoice", "test", languages)
         paths = [clips[number * len(clips) // count].path for number in range(count)]
-        theirs = run_process(*peer.command(bench.work, paths, CORES)).seconds
-        yield Figure(f"peer, {count} clips of {title}", theirs, "s")
+        if has_peer:
+            theirs = run_process(*peer.command(bench.work, paths, CORES)).seconds
+            yield Figure(f"peer, {count} clips of {title}", theirs, "s")
         limit = ("--languages", ",".join(languages)) if languages else ()
         for model, target in targets.items():
             ours = run_process(*LINGOSCOPE, "identify", *paths, "--model", model, *limit)
             name = f"{model}, {count} clips of {title}"
             yield Figure(name, ours.seconds, "s")
-            yield Figure(f"{name}, against the peer", theirs / ours.seconds, "times as fast", at_least=target)
+            if has_peer:
+                yield Figure(
+                    f"{name}, against the peer", theirs / ours.seconds, "times as fast", at_least=target
+                )
             yield Figure(f"{name}, peak memory", ours.peak_mb, "MB")
 
     with tempfile.TemporaryDirectory() as folder:

@@ -19,7 +19,7 @@ def run(bench):
     from benchmarks.harness import Figure
 
     hour, longest = (300, 900) if bench.quick else (3600, 36000)
-    starts = [_case("start", bench.long_recording(10)) for _ in range(1 if bench.quick else 5)]
+    starts = [in_fresh_window("start", bench.long_recording(10)) for _ in range(1 if bench.quick else 5)]
     for name, limit in (("window on screen", 0.8), ("verdict after opening a 10 s file", 1)):
         yield Figure(name, statistics.median(start[name] for start in starts), "s", at_most=limit)
 
@@ -28,21 +28,21 @@ def run(bench):
     if not packed.exists():
         soundfile.write(packed, *soundfile.read(plain, dtype="int16"))
     for path in (plain, packed):
-        found, what = _case("picture", path), f"{hour} s of {path.suffix[1:].upper()}"
+        found, what = in_fresh_window("picture", path), f"{hour} s of {path.suffix[1:].upper()}"
         yield Figure(f"first picture of {what}", found["first"], "s", at_most=0.5)
         yield Figure(f"whole picture of {what}", found["whole"], "s")
         yield Figure(f"sharp again after a zoom in {what}, slowest", found["zoom"], "s")
     for scale in ("1", "2"):
-        for name, rate in _case("frames", plain, scale).items():
+        for name, rate in in_fresh_window("frames", plain, scale).items():
             yield Figure(f"{name}, all lanes, scale factor {scale}", rate, "frames/s", at_least=45)
-    for name, stall in _case("stalls", plain).items():
+    for name, stall in in_fresh_window("stalls", plain).items():
         yield Figure(f"longest stall of the window's thread, {name}", stall, "ms", at_most=100)
     for seconds in (10, 60, hour):
         yield Figure(
             f"spectrogram of {seconds} s, against Praat", _against_praat(plain, seconds), "times as fast"
         )
     for seconds in (hour, longest):
-        found = _case("memory", bench.long_recording(seconds))
+        found = in_fresh_window("memory", bench.long_recording(seconds))
         yield Figure(f"peak memory with {seconds} s open, zoomed and identified", found["MB"], "MB")
 
 
@@ -70,7 +70,7 @@ def _against_praat(path, seconds):
     return median_seconds(praat, 3) / median_seconds(ours, 3)
 
 
-def _case(name, path, scale="1"):
+def in_fresh_window(name, path, scale="1"):
     with tempfile.TemporaryDirectory() as home:
         from lingoscope.locations import encoder_folder
 
@@ -121,6 +121,11 @@ class _Session:
         elapsed = self.open()
         self.until(lambda: self.view.verdict.result)
         return {"window on screen": self.on_screen, "verdict after opening a 10 s file": elapsed()}
+
+    def first_verdict(self):
+        elapsed = self.open()
+        self.until(lambda: "spread over" in self.view.verdict.explanation.text())
+        return {"seconds": elapsed()}
 
     def picture(self):
         elapsed = self.open()
