@@ -60,7 +60,7 @@ def _standard() -> _Names:
 @cache
 def _own_names() -> dict[str, str]:
     """Codes by what each language calls itself, with and without accents."""
-    codes = {}
+    codes: dict[str, str] = {}
     for code in _standard().by_code:
         if name := iso639.names_by_locale(code).get(code):
             plain = "".join(c for c in unicodedata.normalize("NFD", name) if not unicodedata.combining(c))
@@ -74,6 +74,11 @@ def _code(spelling: str) -> str | None:
 
 def _name(code: str) -> str | None:
     return _common().by_code.get(code) or (_standard().by_code.get(code) if len(code) == 3 else None)
+
+
+def preload() -> None:
+    """Load the libraries now, on a thread that may wait, so that typing later does not."""
+    _own_names()
 
 
 def known_languages() -> dict[str, str]:
@@ -165,6 +170,11 @@ def near_miss(typed: str, in_use: Collection[str] = ()) -> str | None:
         for name in difflib.get_close_matches(label, names, cutoff=cutoff):
             if name[0] == label[0] and abs(len(name) - len(label)) < 2 and _stem(name) != _stem(label):
                 return names[name]
+    # The first half of a name, as when Enter comes before a completion is chosen.
+    if begun := [
+        name for name in likely if name.startswith(label) and " " not in name and len(name) <= 2 * len(label)
+    ]:
+        return likely[begun[0]]
     # Its name in a third language, such as "anglais".
     spoken = (code for code in _common().by_code if label in _names_in_widespread_languages(code))
     return next(spoken, None)
@@ -200,7 +210,7 @@ def choose(requested: str | Iterable[str] | None, available: Sequence[str]) -> t
 
 def _unknown(label: str, available: Sequence[str]) -> str:
     meant = near_miss(label, available)
-    hint = f" Did you mean {display_name(meant)}?" if meant in available else ""
+    hint = f" Did you mean {display_name(meant)}?" if meant and meant in available else ""
     if len(available) <= 12:
         return f"“{label}” is not one of the available languages: {', '.join(available)}.{hint}"
     return f"“{label}” is not one of the {len(available)} available languages.{hint}"

@@ -80,6 +80,7 @@ def test_three_letter_codes():
         ("Spansh", "es"),
         ("Portugese", "pt"),
         ("Englsih", "en"),
+        ("Russ", "ru"),
         ("anglais", "en"),
         ("Pitjantjatjarra", "pjt"),
         ("valey dialect", "valley dialect"),

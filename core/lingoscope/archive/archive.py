@@ -1,5 +1,6 @@
 """An archive that is kept: its folders, its model, what was identified and what people decided."""
 
+import json
 import os
 import threading
 import uuid
@@ -25,8 +26,14 @@ class Kept(NamedTuple):
     title: str
     sources: tuple[str, ...]
 
-    def covers(self, path: str) -> bool:
-        return any(Path(path).is_relative_to(source) for source in self.sources)
+    def covers(self, paths: Iterable[str]) -> bool:
+        return not uncovered(paths, self.sources)
+
+
+def uncovered(paths: Iterable[str], sources: Iterable[str]) -> list[str]:
+    """The paths that are neither one of the sources nor inside one."""
+    known = set(map(Path, sources))
+    return [path for path in paths if known.isdisjoint([Path(path), *Path(path).parents])]
 
 
 def kept_archives() -> list[Kept]:
@@ -78,6 +85,21 @@ class Archive:
         with closing(Store(path, create=True)) as store:
             store.save_settings(title=title, root="", sources=[], setup=setup, applied=setup)
         return cls(path)
+
+    @classmethod
+    def from_last_list(cls, setup: Setup) -> "Archive | None":
+        """Version 0.1.0 kept only the paths of the last table. They become an archive, once."""
+        listed = data_folder() / "last-archive.json"
+        try:
+            paths = [os.fspath(path) for path in json.loads(listed.read_bytes())]
+        except (OSError, ValueError, TypeError):
+            return None
+        root = common_root(paths)
+        archive = cls.create(Path(root).name or "Archive", setup)
+        archive.configure(sources=paths, root=root)
+        archive.add(paths)
+        listed.unlink()
+        return archive
 
     def close(self) -> None:
         with self._lock:
@@ -138,7 +160,9 @@ class Archive:
             for path in paths:
                 self.entries.pop(path, None)
             gone = set(paths)
-            self.configure(sources=[source for source in self.sources if source not in gone])
+            self.configure(
+                sources=[source for source in self.sources if source not in gone or Path(source).is_dir()]
+            )
             self._undone.clear()
             self.undo_size = self._store.last_step_size()
 

@@ -69,7 +69,7 @@ def row(entry: Entry, root: str = "") -> Row:
     tags = [track["tag"] for track in fields["tracks"]]
     fields |= {
         "shares": shares_cell(fields["shares"]),
-        "candidates": "; ".join(fields["candidates"] or ["all"]),
+        "candidates": "; ".join(fields["candidates"] or ["all"]) if entry.setup.model else None,
         "shortlist": "; ".join(fields["shortlist"]) or None,
         "tags": "; ".join(tag or UNDETERMINED for tag in tags) if any(tags) else None,
     }

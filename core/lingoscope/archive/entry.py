@@ -57,7 +57,8 @@ class Entry:
 
     @classmethod
     def of(cls, result: Result, setup: Setup | None = None) -> "Entry":
-        return cls(result.path, result, setup or Setup(result.model or ""))
+        """Without `setup`, the candidates are not known."""
+        return cls(result.path, result, setup or Setup(model=""))
 
     @property
     def in_force(self) -> tuple[Decision, ...]:
@@ -75,7 +76,9 @@ class Entry:
             return None
         if not self.in_force:
             return "model"
-        return "person and model" if any(t.confidence is not None for t in tracks_of(self.result)) else "person"
+        return (
+            "person and model" if any(t.confidence is not None for t in tracks_of(self.result)) else "person"
+        )
 
     def question(self, sought: Collection[str] = ()) -> Question:
         """About a `sought` language if the file has one, and else the first main language still undecided."""

@@ -4,6 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -59,7 +60,7 @@ class _Checksums:
     def __init__(self) -> None:
         self.by_stream: dict[int, int] = defaultdict(int)
 
-    def add(self, packet: av.Packet) -> None:
+    def add(self, packet: "av.Packet[Any]") -> None:
         self.by_stream[packet.stream_index] = zlib.crc32(packet, self.by_stream[packet.stream_index])
 
 
@@ -68,7 +69,9 @@ def _code(language: str, muxer: str) -> str:
     return (muxer in _BIBLIOGRAPHIC and entry.bibliographic) or entry.part3
 
 
-def _remux(original: InputContainer, draft: Path, muxer: str, codes: Mapping[int, str], monitor: Monitor) -> _Checksums:
+def _remux(
+    original: InputContainer, draft: Path, muxer: str, codes: Mapping[int, str], monitor: Monitor
+) -> _Checksums:
     options = {}
     if muxer == "wav":
         options = {"rf64": "auto", "write_bext": str(int("time_reference" in original.metadata))}
@@ -84,7 +87,11 @@ def _remux(original: InputContainer, draft: Path, muxer: str, codes: Mapping[int
             twin.metadata.update(stream.metadata)
             twin.disposition = stream.disposition
         for track, code in codes.items():
-            fields = copy.metadata if muxer in _ONE_TRACK.values() else streams[original.streams.audio[track].index].metadata
+            fields = (
+                copy.metadata
+                if muxer in _ONE_TRACK.values()
+                else streams[original.streams.audio[track].index].metadata
+            )
             for key in [key for key in fields if key.lower() == "language"]:
                 del fields[key]
             fields["language"] = code
@@ -95,7 +102,7 @@ def _remux(original: InputContainer, draft: Path, muxer: str, codes: Mapping[int
     return sums
 
 
-def _packets(container: InputContainer, monitor: Monitor) -> Iterator[av.Packet]:
+def _packets(container: InputContainer, monitor: Monitor) -> Iterator["av.Packet[Any]"]:
     is_mp4 = "mp4" in container.format.name
     for packet in container.demux():
         monitor.check()

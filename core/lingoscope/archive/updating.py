@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from lingoscope.analysis.batch import expanded, identify_many
-from lingoscope.archive.archive import Archive, common_root
+from lingoscope.archive.archive import Archive, common_root, uncovered
 from lingoscope.archive.entry import Entry, Setup
 from lingoscope.archive.store import slimmed
 from lingoscope.corpus.recordings import content_digest
@@ -25,10 +25,12 @@ def scan(archive: Archive, monitor: Monitor, more: Sequence[str] = ()) -> None:
 
     A file that is gone keeps its row, since its disk may only be unplugged.
     """
-    added = [os.path.abspath(path) for path in more]  # noqa: PTH100 - links stay as they are
-    sources = list(dict.fromkeys([*archive.sources, *added]))
+    added = list(dict.fromkeys(map(os.path.abspath, more)))  # links stay as they are
+    added = uncovered(added, archive.sources)
+    kept = uncovered(archive.sources, added)
+    sources, reachable = [*kept, *added], [*filter(os.path.lexists, kept), *added]
     stamps: dict[str, str] = {}
-    for item in expanded([each for each in sources if each in added or os.path.lexists(each)], monitor):
+    for item in expanded(reachable, monitor):
         path = item if isinstance(item, str) else str(item.path)
         # A folder is listed only as an error. One that was emptied has its missing files to show for that.
         if isinstance(item, str) or path not in archive.sources or path in archive.entries:
@@ -80,9 +82,13 @@ def identify_waiting(
         model = load(setup.model, monitor)
         # A second model may lack some of the archive's candidates.
         candidates = tuple(found for each in setup.languages if (found := match(each, model.labels)))
-        stamps = {path: _stamp(path) for path in paths}  # first, so that a file still growing counts as changed
+        stamps = {
+            path: _stamp(path) for path in paths
+        }  # first, so that a file still growing counts as changed
         part = monitor.part(done / total, (done := done + len(paths)) / total)
-        results = identify_many(paths, model=model, languages=candidates or None, quick=setup.quick, monitor=part)
+        results = identify_many(
+            paths, model=model, languages=candidates or None, quick=setup.quick, monitor=part
+        )
         with closing(results):
             for result in results:
                 path, old = result.path, archive.entries.get(result.path)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lingoscope.corpus import workbooks
 from lingoscope.corpus.corpus import BadRow, CorpusError, check_row_count, filled, text_lines
@@ -150,10 +150,10 @@ class _TextSheet(Sheet):
         lines, first, separator = self._lines, self._first, self.separator
         # Common Voice does not quote, and its sentences hold stray quotes.
         raw = separator == "\t" and "clientid" in self._header and '"' not in lines[first - 1]
-        quoting = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_NONE if raw else csv.QUOTE_MINIMAL
         reader = csv.reader(
             islice(lines, first, None), delimiter=separator, skipinitialspace=True, quoting=quoting
-        )  # type: ignore[arg-type,unused-ignore]
+        )
         number = first + 1
         try:
             for row in reader:
@@ -187,7 +187,9 @@ class _JsonSheet(Sheet):
         self._is_array = next(filter(_is_content, lines)).lstrip().startswith("[")
         if self._is_array:
             try:
-                self._records = list(enumerate(map(_record, json.loads("".join(filter(_is_content, lines)))), 1))
+                self._records = list(
+                    enumerate(map(_record, json.loads("".join(filter(_is_content, lines)))), 1)
+                )
             except (ValueError, RecursionError) as error:
                 raise NoHeader(f"{path} is not valid JSON: {error}.") from error
         else:

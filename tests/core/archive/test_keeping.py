@@ -1,5 +1,6 @@
 """An archive across restarts, while its files change."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -12,6 +13,7 @@ from lingoscope.archive import updating
 from lingoscope.archive.archive import Archive, kept_archives
 from lingoscope.archive.entry import Setup
 from lingoscope.archive.store import ArchiveError
+from lingoscope.locations import data_folder
 from lingoscope.progress import Monitor
 from tests.sounds import save, speech
 
@@ -100,3 +102,21 @@ def test_a_damaged_or_newer_archive_says_so(archive):
     assert len(kept_archives()) == 2
     with pytest.raises(ArchiveError, match="is damaged"):
         Archive(damaged)
+
+
+def test_a_folder_that_was_empty_is_still_watched(tmp_path):
+    (box := tmp_path / "box").mkdir()
+    with closing(Archive.create("Box", Setup(MODEL))) as archive:
+        assert update(archive, box) == ["box"]
+        for name in ("a.wav", "b.wav"):
+            save(box / name, speech("english", 2))
+            assert update(archive) == [name]
+        assert sorted(languages(archive)) == ["a.wav", "b.wav"]
+
+
+def test_the_last_table_of_the_first_release_becomes_an_archive(box):
+    data_folder().mkdir(exist_ok=True)
+    (data_folder() / "last-archive.json").write_text(json.dumps([str(box / "english.wav")]))
+    with closing(Archive.from_last_list(Setup(MODEL))) as archive:
+        assert (archive.title, update(archive)) == ("box", ["english.wav"])
+    assert Archive.from_last_list(Setup()) is None

@@ -175,5 +175,5 @@ class _RenameDialog(FormDialog):
         self.form.addRow("Name", self.name)
 
     def apply(self) -> None:
-        self._archive.configure(title=checked_name(self.name.text(), "archive"))
+        self._archive.configure(title=checked_name(self.name.text(), "catalogue"))
         self._run.changed.emit()

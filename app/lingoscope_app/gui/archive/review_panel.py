@@ -85,6 +85,8 @@ class ReviewPanel(Frame):
         review.listener.changed.connect(self._follow_listener)
         self.part.activated.connect(lambda number: review.ask(self._parts[number]))
         self.name.installEventFilter(self)
+        # Queued, because a completer that is open writes its choice into the field after this signal.
+        self.name.returnPressed.connect(self._name, Qt.ConnectionType.QueuedConnection)
         self._show()
 
     def set_place(self, number: int, total: int, selected: int) -> None:
@@ -95,12 +97,9 @@ class ReviewPanel(Frame):
             self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-                self._name()
-            elif event.key() == Qt.Key.Key_Escape:
-                self.name.clear()
-                self.typed.emit()
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.name.clear()
+            self.typed.emit()
         return False
 
     def _action_rows(self) -> list[Action]:
@@ -157,7 +156,7 @@ class ReviewPanel(Frame):
 
     def _show(self) -> None:
         review, several = self._review, self._count > 1
-        entry, question = review.row and review.row.entry, review.question
+        entry, question = review.row.entry if review.row else None, review.question
         self.title.setText(printable(review.row.name) if review.row and not several else "")
         said = f"A key decides for all {counted(self._count, 'recording')}." if several else _details(entry)
         self.details.setText(printable(said))

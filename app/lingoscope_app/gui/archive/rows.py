@@ -29,6 +29,8 @@ class Row:
     """
 
     __slots__ = ("entry", "file", "file_key", "folder", "key", "languages", "name", "states", "tags")
+    entry: Entry
+    states: tuple[str, ...]
 
     def __init__(self, entry: Entry, root: str) -> None:
         self.name = relative(entry.path, root)
@@ -53,7 +55,7 @@ class Row:
     def _count(self, entry: Entry) -> None:
         self.entry, result = entry, entry.result
         states = [state for state, applies in STATES.items() if applies(entry, result)] if result else []
-        self.states: tuple[str, ...] = (*states, *_waiting(entry))
+        self.states = (*states, *_waiting(entry))
         self.tags = len(COLUMNS[TAGS].text(entry))
         self.languages = tuple({*result.shares, *filter(None, [result.language])}) if result else ()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from lingoscope import languages
 from lingoscope.archive import updating
 from lingoscope.archive.archive import Archive, Kept, common_root, kept_archives
 from lingoscope.archive.entry import Setup
@@ -45,9 +46,14 @@ class ArchiveRun(QObject):
     def running(self) -> bool:
         return self._job is not None
 
-    def open_last(self) -> None:
+    def open_last(self, setup: Setup) -> None:
         last = stored_text(_LAST)
-        self._list(lambda monitor: Archive(Path(last), monitor) if os.path.isfile(last) else None)  # noqa: PTH113 - it never raises
+
+        def find(monitor: JobMonitor) -> Archive | None:
+            exists = os.path.isfile(last)  # noqa: PTH113 - it never raises
+            return Archive(Path(last), monitor) if exists else Archive.from_last_list(setup)
+
+        self._list(find)
 
     def open(self, path: Path) -> None:
         self._unlisted = []
@@ -62,7 +68,7 @@ class ArchiveRun(QObject):
         def find(monitor: JobMonitor) -> Archive:
             if current and not any(map(os.path.isdir, names)):
                 return current
-            having = [kept for kept in kept_archives() if all(map(kept.covers, names))]
+            having = [kept for kept in kept_archives() if kept.covers(names)]
             if current and current.path in [kept.path for kept in having]:
                 return current
             if having:
@@ -151,6 +157,8 @@ class ArchiveRun(QObject):
         def work(monitor: JobMonitor) -> None:
             nonlocal known
             archive = find(monitor)
+            if archive:
+                languages.preload()
 
             def show() -> None:
                 nonlocal known

@@ -89,7 +89,7 @@ class ArchiveView(QStackedWidget):
         if not self._visited:
             self._visited = True
             self.setup_bar.show_setup(setup)
-            self.run.open_last()
+            self.run.open_last(setup)
 
     def add_paths(self, paths: Sequence[Path], setup: Setup | None = None) -> None:
         """If they begin a new archive, it has `setup`, or else what the toolbar shows."""

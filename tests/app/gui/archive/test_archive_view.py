@@ -7,6 +7,7 @@ import shutil
 import sys
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
@@ -14,6 +15,7 @@ from lingoscope.analysis import batch
 from lingoscope.archive import updating
 from lingoscope_app.gui.archive.columns import FILE, LANGUAGE, LENGTH, NOTE
 from lingoscope_app.gui.widgets import dialogs
+from tests import sounds
 from tests.app.gui.archive.archivist import MODEL, NAMES, command, drop, shown
 
 
@@ -183,3 +185,21 @@ def test_names_stay_text(window, folder, settle, tmp_path):
     assert shown(archive, FILE) == ["<b>bold.wav", r"caf\udce9\n.wav"]
     assert shown(archive, LANGUAGE) == ["Russian"] * 2
     assert "&lt;b&gt;bold" in archive.rows.index(0, FILE).data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_a_search_for_a_brief_language_offers_to_hear_sampled_files_in_full(window, settle, tmp_path):
+    english = np.tile(sounds.speech("english", 8), 15)
+    sounds.save(
+        tmp_path / "long.wav", np.r_[english[:800_000], sounds.speech("russian", 8), english[800_000:]]
+    )
+    archive = drop(window)
+    window.current.page_switch.buttons["archive"].click()
+    archive.setup_bar.quick.click()
+    window.open_paths([tmp_path])
+    settle(window)
+    assert archive.rows.states["sampled"] == 1 and not archive.advice.isVisible()
+    archive.filter.setText("contains Russian")
+    assert archive.advice.isVisible()
+    archive.advice.button.click()
+    settle(window)
+    assert shown(archive) == ["long.wav"] and not archive.advice.isVisible()

@@ -22,7 +22,9 @@ from tests.app.gui.archive.archivist import NAMES, ODD, command, drop, shown
 def press(qtbot):
     def press(keys, modifier=Qt.KeyboardModifier.NoModifier):
         for key in keys:
-            qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return if key == "\n" else key, modifier)
+            target = QApplication.activePopupWidget() or QApplication.focusWidget()
+            qtbot.keyClick(target, Qt.Key.Key_Return if key == "\n" else key, modifier)
+            QApplication.processEvents()
 
     return press
 
