@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class IsoLanguage(NamedTuple):
     """`code` is of ISO 639-1 where there is one. `bibliographic` is the ISO 639-2/B code, if there is one."""
 
     code: str
@@ -15,12 +15,12 @@ class Entry(NamedTuple):
 
 
 @cache
-def entries() -> dict[str, Entry]:
+def entries() -> dict[str, IsoLanguage]:
     """By code. Families of languages, which only ISO 639-5 has, are left out."""
     from iso639 import iter_langs
 
     found = (
-        Entry(each.pt1 or each.pt3, each.pt3, each.pt2b, each.name, each.other_names())
+        IsoLanguage(each.pt1 or each.pt3, each.pt3, each.pt2b, each.name, each.other_names())
         for each in iter_langs()
         if each.pt3
     )

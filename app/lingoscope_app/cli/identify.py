@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from lingoscope.archive.entry import Entry, Setup
+from lingoscope.archive.entry import Entry, ModelSetup
 from lingoscope.archive.export import FORMATS, check_catalogue_name, lines, write_catalogue
 from lingoscope.archive.lists import expanded, listed_paths, read_list
 from lingoscope.decision.result import Result
@@ -57,7 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     monitor = console_monitor()
     model = load_model(arguments.model, monitor)
     wanted = parse_filter(arguments.only, model.labels)
-    setup = Setup(arguments.model, choose(arguments.languages, model.labels) if arguments.languages else ())
+    setup = ModelSetup(
+        arguments.model, choose(arguments.languages, model.labels) if arguments.languages else ()
+    )
     if arguments.quick and wanted.needs_all:
         say("This filter needs all of each recording, so --quick is not used.")
     failed, entries = False, []

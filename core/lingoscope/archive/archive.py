@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lingoscope.archive.decisions import Decision
-from lingoscope.archive.entry import Entry, Setup
-from lingoscope.archive.store import ArchiveError, Store, read_setup
+from lingoscope.archive.entry import Entry, ModelSetup
+from lingoscope.archive.store import ArchiveDatabase, ArchiveError, read_setup
 from lingoscope.locations import data_folder
 from lingoscope.progress import Monitor
 
@@ -41,7 +41,7 @@ def kept_archives() -> list[Kept]:
     found = []
     for path in (data_folder() / "archives").glob("*.sqlite"):
         settings = {}
-        with suppress(ArchiveError), closing(Store(path)) as store:
+        with suppress(ArchiveError), closing(ArchiveDatabase(path)) as store:
             settings = store.settings()
         found.append(Kept(path, settings.get("title", path.name), tuple(settings.get("sources", ()))))
     return sorted(found, key=lambda kept: kept.title.casefold())
@@ -64,7 +64,7 @@ class Archive:
     """
 
     def __init__(self, path: Path, monitor: Monitor | None = None) -> None:
-        self.path, self._store, self._lock = path, Store(path), threading.RLock()
+        self.path, self._store, self._lock = path, ArchiveDatabase(path), threading.RLock()
         try:
             settings = self._store.settings()
             self.title, self.root = str(settings["title"]), str(settings["root"])
@@ -80,14 +80,14 @@ class Archive:
         self._undone: list[list[Entry]] = []
 
     @classmethod
-    def create(cls, title: str, setup: Setup) -> "Archive":
+    def create(cls, title: str, setup: ModelSetup) -> "Archive":
         path = data_folder() / "archives" / f"{uuid.uuid4().hex}.sqlite"
-        with closing(Store(path, create=True)) as store:
+        with closing(ArchiveDatabase(path, create=True)) as store:
             store.save_settings(title=title, root="", sources=[], setup=setup, applied=setup)
         return cls(path)
 
     @classmethod
-    def from_last_list(cls, setup: Setup) -> "Archive | None":
+    def from_last_list(cls, setup: ModelSetup) -> "Archive | None":
         """Version 0.1.0 kept only the paths of the last table. They become an archive, once."""
         listed = data_folder() / "last-archive.json"
         try:
@@ -138,7 +138,7 @@ class Archive:
                 (self._store.save if with_results else self._store.save_states)(entries)
                 self.entries.update((entry.path, entry) for entry in entries)
 
-    def queue(self, paths: Sequence[str], setup: Setup) -> None:
+    def queue(self, paths: Sequence[str], setup: ModelSetup) -> None:
         """Have these identified again. Their results stand until then."""
         self.update({path: {"queued": setup} for path in paths})
         if len(paths) == len(self.entries) and setup == self.setup:

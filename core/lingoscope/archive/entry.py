@@ -11,7 +11,7 @@ from lingoscope.languages import UNDETERMINED
 from lingoscope.segments import Segment
 
 
-class Setup(NamedTuple):
+class ModelSetup(NamedTuple):
     """How recordings are identified. `model` is what `load_model` takes, and no `languages` means all."""
 
     model: str = "fast"
@@ -43,8 +43,8 @@ class Entry:
 
     path: str
     identified: Result | None = None
-    setup: Setup = Setup()
-    queued: Setup | None = None
+    setup: ModelSetup = field(default_factory=ModelSetup)
+    queued: ModelSetup | None = None
     stamp: str = ""
     digest: str = ""
     missing: bool = False
@@ -56,9 +56,9 @@ class Entry:
         object.__setattr__(self, "result", self.identified and decided(self.identified, self.in_force))
 
     @classmethod
-    def of(cls, result: Result, setup: Setup | None = None) -> "Entry":
+    def of(cls, result: Result, setup: ModelSetup | None = None) -> "Entry":
         """Without `setup`, the candidates are not known."""
-        return cls(result.path, result, setup or Setup(model=""))
+        return cls(result.path, result, setup or ModelSetup(model=""))
 
     @property
     def in_force(self) -> tuple[Decision, ...]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lingoscope.audio.formats import is_audio_name
 from lingoscope.corpus import workbooks
 from lingoscope.corpus.corpus import BadRow, check_row_count, is_empty
-from lingoscope.corpus.sheets import NoHeader, Sheet, open_sheet
+from lingoscope.corpus.sheets import HeadedTable, NoHeader, open_sheet
 from lingoscope.errors import UsageError
 from lingoscope.files import cause, decoded, located, user_path
 
@@ -58,7 +58,7 @@ def _is_from_find(content: bytes) -> bool:
     return b"\0" in content and not is_wide
 
 
-def _path_column(sheet: Sheet) -> list[str]:
+def _path_column(sheet: HeadedTable) -> list[str]:
     """A manifest may name a file once for each of its clips."""
     names: dict[str, None] = {}
     for number, row in sheet.rows():

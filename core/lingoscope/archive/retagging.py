@@ -1,4 +1,4 @@
-"""A copy of a file with other language tags. Its sound, picture and subtitles are copied packet for packet."""
+"""A copy of a file with other language tags. Sound, picture and subtitles are copied packet for packet."""
 
 import zlib
 from collections import defaultdict

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from lingoscope.archive.decisions import Decision
-from lingoscope.archive.entry import Entry, Setup
+from lingoscope.archive.entry import Entry, ModelSetup
 from lingoscope.decision.result import Result
 from lingoscope.errors import LingoscopeError
 from lingoscope.progress import Monitor
@@ -40,7 +40,7 @@ class ArchiveError(LingoscopeError):
     """An archive cannot be read or saved."""
 
 
-class Store:
+class ArchiveDatabase:
     """Any thread may use it, one at a time."""
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
@@ -79,7 +79,7 @@ class Store:
         with self._explained():
             steps = self._database.execute("SELECT path, digest, decisions FROM steps ORDER BY step")
             latest = {path: rest for path, *rest in steps}
-            setups: dict[str | None, Setup | None] = {None: None}
+            setups: dict[str | None, ModelSetup | None] = {None: None}
             for path, result, setup, queued, stamp, digest, missing in self._database.execute(
                 "SELECT * FROM files"
             ):
@@ -88,7 +88,7 @@ class Store:
                 name = os.fsdecode(path)
                 identified = result and slimmed(Result.from_fields(json.loads(result) | {"path": name}))
                 decisions = _decisions(*latest.get(path, ("", "[]")))
-                used = setups[setup] or Setup()
+                used = setups[setup] or ModelSetup()
                 yield Entry(name, identified, used, setups[queued], stamp, digest, bool(missing), *decisions)
 
     def save(self, entries: Iterable[Entry]) -> None:
@@ -156,9 +156,9 @@ class Store:
             raise ArchiveError(f"The archive {self.path} is damaged: {error}.") from error
 
 
-def read_setup(stored: Sequence[Any]) -> Setup:
+def read_setup(stored: Sequence[Any]) -> ModelSetup:
     model, languages, quick = stored
-    return Setup(str(model), tuple(languages), bool(quick))
+    return ModelSetup(str(model), tuple(languages), bool(quick))
 
 
 def slimmed(result: Result) -> Result:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lingoscope.analysis.batch import expanded, identify_many
 from lingoscope.archive.archive import Archive, common_root, uncovered
-from lingoscope.archive.entry import Entry, Setup
+from lingoscope.archive.entry import Entry, ModelSetup
 from lingoscope.archive.store import slimmed
 from lingoscope.corpus.recordings import content_digest
 from lingoscope.errors import UsageError
@@ -73,7 +73,7 @@ def identify_waiting(
     archive: Archive, monitor: Monitor, load: Callable[[str, Monitor], Model] = load_model
 ) -> Generator[str, None, None]:
     """Identify and save each file that waits, and yield its path."""
-    waiting: dict[Setup, list[str]] = defaultdict(list)
+    waiting: dict[ModelSetup, list[str]] = defaultdict(list)
     for entry in archive.all_entries():
         if entry.queued and not entry.missing:
             waiting[entry.queued].append(entry.path)
@@ -113,7 +113,7 @@ def _stamp(path: str) -> str:
     return ""
 
 
-def _change(entry: Entry, stamp: str | None, setup: Setup) -> dict[str, object]:
+def _change(entry: Entry, stamp: str | None, setup: ModelSetup) -> dict[str, object]:
     if stamp is None:
         return {} if entry.missing else {"missing": True}
     change: dict[str, object] = {"missing": False} if entry.missing else {}

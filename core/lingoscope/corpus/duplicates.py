@@ -9,7 +9,7 @@ import numpy as np
 
 from lingoscope.arrays import Floats
 from lingoscope.audio.decode import AudioFile
-from lingoscope.corpus.recordings import Recording, Survey
+from lingoscope.corpus.recordings import AudioHeader, Survey
 from lingoscope.errors import AudioError
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
@@ -68,7 +68,7 @@ def _originals(found: Survey, monitor: Monitor) -> dict[str, str]:
     return originals
 
 
-def _may_be_copy(shorter: Recording, longer: Recording) -> bool:
+def _may_be_copy(shorter: AudioHeader, longer: AudioHeader) -> bool:
     same_form = (shorter.rate, shorter.codec) == (longer.rate, longer.codec)
     return not same_form and longer.seconds - shorter.seconds <= _SAME_LENGTH_SECONDS
 

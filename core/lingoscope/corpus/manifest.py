@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lingoscope.corpus.corpus import SPLITS, BadRow, Caution, Row, is_empty, make_clip, parse_channel
-from lingoscope.corpus.sheets import NoHeader, Sheet, open_sheet, open_sheets
+from lingoscope.corpus.sheets import HeadedTable, NoHeader, open_sheet, open_sheets
 from lingoscope.corpus.time_columns import TimeColumns
 from lingoscope.files import located
 from lingoscope.languages import tidy
@@ -60,7 +60,7 @@ def read(path: Path, split: str = "") -> Iterator[Row]:
             )
 
 
-def _read_sheet(sheet: Sheet, split: str) -> Iterator[Row]:
+def _read_sheet(sheet: HeadedTable, split: str) -> Iterator[Row]:
     times, folder = TimeColumns(sheet), sheet.path.parent
     yield from times.cautions
     guessed: dict[str, None] = {}

@@ -17,7 +17,7 @@ _SAMPLED_PLACES = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Recording:
+class AudioHeader:
     """`digest` is the same for every copy of the file, whatever its name."""
 
     seconds: float
@@ -31,7 +31,7 @@ class Survey:
     """The clips whose recordings open, and the reason for each of the others."""
 
     clips: list[Clip]
-    recordings: Mapping[Path, Recording]
+    recordings: Mapping[Path, AudioHeader]
     unreadable: Mapping[Clip, str]
 
     def span(self, clip: Clip) -> tuple[float, float]:
@@ -83,8 +83,8 @@ def _version(path: Path) -> tuple[int, int, int] | None:
 
 
 @lru_cache(maxsize=200_000)
-def _probe(path: Path, version: object) -> Recording:
+def _probe(path: Path, version: object) -> AudioHeader:
     audio = AudioFile(path)
-    return Recording(
+    return AudioHeader(
         audio.expected_seconds or 0.0, audio.rate, audio.codec, content_digest(path) or str(path)
     )

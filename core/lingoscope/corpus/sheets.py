@@ -45,7 +45,7 @@ class NoHeader(CorpusError):
     """A file has no row that names the columns that are needed."""
 
 
-def open_sheets(path: Path, needed: Sequence[str]) -> list["Sheet"]:
+def open_sheets(path: Path, needed: Sequence[str]) -> list["HeadedTable"]:
     """The tables in a file that have the `needed` columns: at least one, and more only in a workbook."""
     if path.suffix.lower() == ".numbers":
         raise CorpusError(f"{path} is a Numbers document: export it to Excel or CSV first.")
@@ -53,7 +53,7 @@ def open_sheets(path: Path, needed: Sequence[str]) -> list["Sheet"]:
         lines = text_lines(path)
         is_json = _JSON_START.match(next(filter(_is_content, lines), ""))
         return [_JsonSheet(path, lines, needed) if is_json else _TextSheet(path, lines, needed)]
-    sheets: list[Sheet] = []
+    sheets: list[HeadedTable] = []
     refusals = []
     for title, rows in workbooks.worksheets(path):
         try:
@@ -65,11 +65,11 @@ def open_sheets(path: Path, needed: Sequence[str]) -> list["Sheet"]:
     return sheets
 
 
-def open_sheet(path: Path, needed: Sequence[str]) -> "Sheet":
+def open_sheet(path: Path, needed: Sequence[str]) -> "HeadedTable":
     return open_sheets(path, needed)[0]
 
 
-class Sheet(ABC):
+class HeadedTable(ABC):
     """A table whose columns are known by name. Titles and notes may stand above its header."""
 
     title = ""
@@ -126,7 +126,7 @@ class Sheet(ABC):
         )
 
 
-class _TextSheet(Sheet):
+class _TextSheet(HeadedTable):
     separator: str
 
     def __init__(self, path: Path, lines: list[str], needed: Sequence[str]) -> None:
@@ -167,7 +167,7 @@ class _TextSheet(Sheet):
             raise CorpusError(f"{self.path} line {number} opens a quote that is not closed.") from error
 
 
-class _Worksheet(Sheet):
+class _Worksheet(HeadedTable):
     def __init__(self, path: Path, title: str, rows: list[list[str]], needed: Sequence[str]) -> None:
         self._first, headings = _find_header(path, enumerate(rows[:_HEADER_WITHIN_LINES], 1), needed)
         super().__init__(path, headings)
@@ -180,7 +180,7 @@ class _Worksheet(Sheet):
         return enumerate(self._rows[self._first :], self._first + 1)
 
 
-class _JsonSheet(Sheet):
+class _JsonSheet(HeadedTable):
     """JSON Lines, or one array of objects. Its columns are all the keys that occur."""
 
     def __init__(self, path: Path, lines: list[str], needed: Sequence[str]) -> None:

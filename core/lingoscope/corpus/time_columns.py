@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lingoscope.corpus.corpus import BadRow, Caution, CorpusError, is_empty
-from lingoscope.corpus.sheets import Sheet
+from lingoscope.corpus.sheets import HeadedTable
 from lingoscope.corpus.times import decimal_mark, parse_seconds
 from lingoscope.languages import tidy
 
@@ -42,7 +42,7 @@ class _Column(NamedTuple):
 class TimeColumns:
     """Raises `CorpusError` where ignoring a column would give clips the wrong stretch of their recording."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: HeadedTable) -> None:
         self._sheet = sheet
         self._sample = [row for _, row in islice(sheet.rows(), _SAMPLED_ROWS)]
         taken = sheet.columns.values()

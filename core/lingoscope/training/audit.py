@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lingoscope.corpus.duplicates import duplicate_groups
-from lingoscope.corpus.recordings import Recording, Survey, survey
+from lingoscope.corpus.recordings import AudioHeader, Survey, survey
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
 from lingoscope.training.targets import by_label, label_names, label_of
@@ -101,11 +101,11 @@ def _summary(clips: Sequence[Clip], found: Survey, monitor: Monitor, *, divide: 
     return LabelAmounts(clips, amount(clips, found), form, dict(speakers))
 
 
-def _rate(recording: Recording) -> str:
+def _rate(recording: AudioHeader) -> str:
     return f"{recording.rate / 1000:g} kHz"
 
 
-def _codec(recording: Recording) -> str:
+def _codec(recording: AudioHeader) -> str:
     codec = recording.codec
     return "lossless" if codec.startswith(_LOSSLESS) else _CODEC_NAMES.get(codec, codec.upper())
 
@@ -132,7 +132,7 @@ def _repeats(groups: Sequence[Sequence[Clip]], chosen: set[Clip], target: str) -
 def _own_form(
     kind: str,
     noun: str,
-    describe: Callable[[Recording], str],
+    describe: Callable[[AudioHeader], str],
     groups: Mapping[str, Sequence[Clip]],
     found: Survey,
     target: str,

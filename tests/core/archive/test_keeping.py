@@ -11,7 +11,7 @@ import pytest
 
 from lingoscope.archive import updating
 from lingoscope.archive.archive import Archive, kept_archives
-from lingoscope.archive.entry import Setup
+from lingoscope.archive.entry import ModelSetup
 from lingoscope.archive.store import ArchiveError
 from lingoscope.locations import data_folder
 from lingoscope.progress import Monitor
@@ -30,7 +30,7 @@ def box(tmp_path):
 
 @pytest.fixture
 def archive(box):
-    made = Archive.create("Box", Setup(MODEL))
+    made = Archive.create("Box", ModelSetup(MODEL))
     update(made, box)
     path = str(box / "russian.wav")
     made.decide({path: made.entries[path].question().answer("uk")})
@@ -84,7 +84,7 @@ def test_decisions_follow_a_renamed_file_and_a_moved_folder(archive, box, tmp_pa
 
 
 def test_undo_reaches_back_past_a_restart_and_a_new_run(archive, box):
-    archive.queue(list(archive.entries), Setup(MODEL, ("en", "es", "xx")))
+    archive.queue(list(archive.entries), ModelSetup(MODEL, ("en", "es", "xx")))
     assert len(update(archive)) == 2 and languages(archive)["russian.wav"] == "uk"
     archive.decide({str(box / "russian.wav"): None})
     steps = [
@@ -106,7 +106,7 @@ def test_a_damaged_or_newer_archive_says_so(archive):
 
 def test_a_folder_that_was_empty_is_still_watched(tmp_path):
     (box := tmp_path / "box").mkdir()
-    with closing(Archive.create("Box", Setup(MODEL))) as archive:
+    with closing(Archive.create("Box", ModelSetup(MODEL))) as archive:
         assert update(archive, box) == ["box"]
         for name in ("a.wav", "b.wav"):
             save(box / name, speech("english", 2))
@@ -117,6 +117,6 @@ def test_a_folder_that_was_empty_is_still_watched(tmp_path):
 def test_the_last_table_of_the_first_release_becomes_an_archive(box):
     data_folder().mkdir(exist_ok=True)
     (data_folder() / "last-archive.json").write_text(json.dumps([str(box / "english.wav")]))
-    with closing(Archive.from_last_list(Setup(MODEL))) as archive:
+    with closing(Archive.from_last_list(ModelSetup(MODEL))) as archive:
         assert (archive.title, update(archive)) == ("box", ["english.wav"])
-    assert Archive.from_last_list(Setup()) is None
+    assert Archive.from_last_list(ModelSetup()) is None

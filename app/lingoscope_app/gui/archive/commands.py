@@ -14,8 +14,8 @@ from lingoscope.progress import Monitor
 from lingoscope.project.names import checked_name
 from lingoscope.wording import counted
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.archive.exports import Exports
-from lingoscope_app.gui.archive.rows import ArchiveRows, Row
+from lingoscope_app.gui.archive.exports import ArchiveExports
+from lingoscope_app.gui.archive.rows import ArchiveRow, ArchiveRows
 from lingoscope_app.gui.archive.run import ArchiveRun
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
@@ -42,11 +42,11 @@ class ArchiveCommands(QObject):
         parent: QWidget,
         run: ArchiveRun,
         rows: ArchiveRows,
-        scope: Callable[[], Sequence[Row]],
+        scope: Callable[[], Sequence[ArchiveRow]],
     ) -> None:
         super().__init__(parent)
         self._context, self._parent, self._run, self._rows, self._scope = context, parent, run, rows, scope
-        self._exports = Exports(context, parent)
+        self._exports = ArchiveExports(context, parent)
 
     @property
     def _archive(self) -> Archive:
@@ -110,10 +110,10 @@ class ArchiveCommands(QObject):
     def hear_in_full(self) -> None:
         self._run.identify_again(self._having("sampled"), self._archive.setup._replace(quick=False))
 
-    def _having(self, state: str) -> list[Row]:
+    def _having(self, state: str) -> list[ArchiveRow]:
         return [row for row in self._rows.rows.values() if state in row.states]
 
-    def _thoroughly(self, rows: Sequence[Row]) -> None:
+    def _thoroughly(self, rows: Sequence[ArchiveRow]) -> None:
         self._run.identify_again(rows, self._archive.setup._replace(model=_THOROUGH))
 
     def _add_folder(self) -> None:
@@ -160,7 +160,7 @@ class ArchiveCommands(QObject):
         )
 
 
-def _decisions_lost(rows: Sequence[Row]) -> str:
+def _decisions_lost(rows: Sequence[ArchiveRow]) -> str:
     count = sum(bool(row.entry.decisions) for row in rows)
     return f" What you decided about {counted(count, 'recording')} will be lost." if count else ""
 

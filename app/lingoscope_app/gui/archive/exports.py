@@ -15,7 +15,7 @@ from lingoscope.errors import LingoscopeError
 from lingoscope.files import safe_name, unused_path
 from lingoscope.progress import Monitor
 from lingoscope.wording import counted
-from lingoscope_app.gui.archive.rows import Row
+from lingoscope_app.gui.archive.rows import ArchiveRow
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.widgets import dialogs
@@ -25,11 +25,11 @@ _ADDED_WITHOUT_ASKING = 50
 _FAILURES_IN_A_ROW = 20
 
 
-class Exports:
+class ArchiveExports:
     def __init__(self, context: AppContext, parent: QWidget) -> None:
         self._context, self._parent = context, parent
 
-    def catalogue(self, rows: Sequence[Row], archive: Archive) -> None:
+    def catalogue(self, rows: Sequence[ArchiveRow], archive: Archive) -> None:
         entries = [row.entry for row in rows if row.entry.result]
         if path := dialogs.choose_save_path(
             self._parent, "Export", f"{safe_name(archive.title)}.xlsx", _FILTERS
@@ -43,7 +43,7 @@ class Exports:
                 on_done=lambda _: self._context.notify(said),
             )
 
-    def copy(self, rows: Sequence[Row]) -> None:
+    def copy(self, rows: Sequence[ArchiveRow]) -> None:
         if folder := dialogs.choose_folder(self._parent, "Copy into a folder per language, inside"):
             self._for_each(
                 rows,
@@ -52,7 +52,7 @@ class Exports:
                 lambda count: f"Copied {count} into folders by language in {folder}.",
             )
 
-    def write_tags(self, rows: Sequence[Row]) -> None:
+    def write_tags(self, rows: Sequence[ArchiveRow]) -> None:
         wrong = [row for row in rows if {"no tag", "wrong tag"}.intersection(row.states)]
         sure = [row for row in wrong if row.entry.result and tags.corrections(row.entry.result)]
         if not sure:
@@ -73,7 +73,7 @@ class Exports:
                 patient=True,
             )
 
-    def add_to_project(self, rows: Sequence[Row]) -> None:
+    def add_to_project(self, rows: Sequence[ArchiveRow]) -> None:
         """As links, since an archive may be huge. Only what a person decided counts as a label there."""
         from lingoscope.project.editing import LabelEditor
 
@@ -104,7 +104,7 @@ class Exports:
 
     def _for_each(
         self,
-        rows: Sequence[Row],
+        rows: Sequence[ArchiveRow],
         handle: Callable[[Result, Monitor], object],
         title: str,
         sentence: Callable[[str], str],

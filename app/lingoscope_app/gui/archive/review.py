@@ -10,7 +10,7 @@ from lingoscope.archive.entry import Entry, Question
 from lingoscope.errors import LingoscopeError
 from lingoscope.segments import Segment
 from lingoscope_app.gui.archive.listener import Listener
-from lingoscope_app.gui.archive.rows import ArchiveRows, Row
+from lingoscope_app.gui.archive.rows import ArchiveRow, ArchiveRows
 from lingoscope_app.gui.archive.run import ArchiveRun
 from lingoscope_app.gui.context import AppContext
 
@@ -28,13 +28,13 @@ class Review(QObject):
     """The current row is done with, and the next one is due."""
 
     revisited = Signal(object)
-    """Undo or redo changed this `Row`."""
+    """Undo or redo changed this `ArchiveRow`."""
 
     def __init__(self, context: AppContext, run: ArchiveRun, rows: ArchiveRows) -> None:
         super().__init__()
         self._context, self._run, self._rows = context, run, rows
         self.listener = Listener(context)
-        self.row: Row | None = None
+        self.row: ArchiveRow | None = None
         self.question: Question | None = None
         self.options: list[tuple[str, float | None]] = []
         self.sought: Collection[str] = ()
@@ -50,7 +50,7 @@ class Review(QObject):
     def can_redo(self) -> bool:
         return bool(self._run.archive and self._run.archive.redo_size)
 
-    def show(self, row: Row | None) -> None:
+    def show(self, row: ArchiveRow | None) -> None:
         """Also call this when the row's result, or what is sought, may have changed."""
         asked_of = (row, row and row.entry.result, self.sought)
         if asked_of != self._asked_of:
@@ -70,7 +70,7 @@ class Review(QObject):
     def toggle_listening(self) -> None:
         (self.listener.stop if self.listener.playing else self._listen)()
 
-    def decide(self, language: str | None, selected: Sequence[Row] = ()) -> None:
+    def decide(self, language: str | None, selected: Sequence[ArchiveRow] = ()) -> None:
         """Answer for the current row or, if several are selected, for all of them. None confirms."""
         row, question, sought = self.row, self.question, self.sought
         if len(selected) > 1:
@@ -79,13 +79,13 @@ class Review(QObject):
         elif row and question:
             self._save([row], lambda: {row.entry.path: _answer(row.entry, question, language)}, move_on=True)
 
-    def name(self, language: str, selected: Sequence[Row] = ()) -> None:
+    def name(self, language: str, selected: Sequence[ArchiveRow] = ()) -> None:
         """Like `decide`, and the language gets a key for the rows to come."""
         if language not in self._named:
             self._named = [*self._named, language][_FROM_THE_MODEL - KEYS :]
         self.decide(language, selected)
 
-    def take_back(self, selected: Sequence[Row]) -> None:
+    def take_back(self, selected: Sequence[ArchiveRow]) -> None:
         if decided := [row for row in selected if row.entry.decisions]:
             self._save(decided, lambda: dict.fromkeys(row.entry.path for row in decided))
 
@@ -99,7 +99,7 @@ class Review(QObject):
 
     def _save(
         self,
-        rows: Sequence[Row],
+        rows: Sequence[ArchiveRow],
         decisions: Callable[[], dict[str, Decision | None]],
         *,
         move_on: bool = False,

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from lingoscope.archive.decisions import NO_SPEECH, tracks_of
 from lingoscope.archive.entry import Entry, Question
@@ -16,12 +16,12 @@ from lingoscope.wording import confidence_text, counted, percent
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.archive.columns import note
 from lingoscope_app.gui.archive.review import KEYS, Review
-from lingoscope_app.gui.archive.rows import Row
+from lingoscope_app.gui.archive.rows import ArchiveRow
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.plot import Mouse
 from lingoscope_app.gui.lanes.timeline import TimelineLane
-from lingoscope_app.gui.theme import font, mixed, theme
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import (
     ElidedLabel,
     action_button,
@@ -33,10 +33,12 @@ from lingoscope_app.gui.widgets.basics import (
     tooltip,
 )
 from lingoscope_app.gui.widgets.choosers import Choice
-from lingoscope_app.gui.widgets.items import draw_text
+from lingoscope_app.gui.widgets.key_button import KeyButton, Meaning
 from lingoscope_app.gui.widgets.languages import language_completer
 from lingoscope_app.gui.widgets.new_label import checked_label
 from lingoscope_app.gui.widgets.panels import Frame
+
+_EACH = Meaning("Each as it is", "Each", lambda: theme().colors.accent)
 
 
 class ReviewPanel(Frame):
@@ -49,7 +51,7 @@ class ReviewPanel(Frame):
         self,
         context: AppContext,
         review: Review,
-        selected: Callable[[], Sequence[Row]],
+        selected: Callable[[], Sequence[ArchiveRow]],
         in_use: Callable[[], Sequence[str]],
     ) -> None:
         super().__init__("surface")
@@ -67,8 +69,10 @@ class ReviewPanel(Frame):
         self.play_button.setToolTip("Play the speech in question  (Space)")
         self.play_button.setFixedWidth(78)
         self.strip = _Strip(review)
-        self.keys = [_KeyButton(digit, partial(self._pick, digit)) for digit in (*range(1, KEYS + 1), 0)]
-        self.keys[-1].offer(NO_SPEECH, None)
+        self.keys = [KeyButton(digit) for digit in (*range(1, KEYS + 1), 0)]
+        for key in self.keys:
+            key.clicked.connect(self.commands[f"review-{key.digit}"].trigger)
+        self.keys[-1].show_meaning(_meaning(NO_SPEECH, None), "Mark as")
         self.keys[-1].setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.name = QLineEdit(placeholderText="Another language (L)", maxLength=80)
         self.name.setAccessibleName("Another language")
@@ -165,7 +169,10 @@ class ReviewPanel(Frame):
         self.strip.show_question(entry, question)
         for digit, key in enumerate(self.keys[:KEYS], 1):
             if digit <= len(review.options):
-                key.offer(*review.options[digit - 1], "Confirm each" if several and digit == 1 else "")
+                meaning = _meaning(*review.options[digit - 1])
+                if several:
+                    meaning = _EACH if digit == 1 else meaning._replace(remark="")
+                key.show_meaning(meaning, "Confirm" if digit == 1 else "Choose")
             key.setVisible(digit <= len(review.options))
             self.commands[f"review-{digit}"].setEnabled(digit <= len(review.options))
         for control in (self.play_button, self.keys[-1], self.name):
@@ -206,6 +213,16 @@ class ReviewPanel(Frame):
     def _follow_listener(self) -> None:
         reword(self.play_button, *(("Stop", "stop") if self._review.listener.playing else ("Play", "play")))
         theme().set_icon(self.play_button, "stop" if self._review.listener.playing else "play", "on_accent")
+
+
+def _meaning(language: str, probability: float | None) -> Meaning:
+    if language == NO_SPEECH:
+        return Meaning("No speech", "None", lambda: theme().colors.border)
+    name, chance = (
+        printable(display_name(language)),
+        "" if probability is None else confidence_text(probability),
+    )
+    return Meaning(name, name, partial(theme().language_color, language), chance)
 
 
 def _track_name(track: TrackResult) -> str:
@@ -249,50 +266,3 @@ class _Strip(TimelineLane):
 
     def drag(self, mouse: Mouse) -> None:
         """There is nothing to select here."""
-
-
-class _KeyButton(QAbstractButton):
-    """An answer, with its key on a cap in the language's colour."""
-
-    def __init__(self, digit: int, run: Callable[[], None]) -> None:
-        super().__init__()
-        self._digit, self._language, self._chance = digit, NO_SPEECH, ""
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        self.setAccessibleName(f"Choice {digit}")
-        self.clicked.connect(lambda: run())
-
-    def offer(self, language: str, probability: float | None, text: str = "") -> None:
-        self._language = language
-        self._chance = "" if probability is None or text else confidence_text(probability)
-        self.setText(text or ("No speech" if language == NO_SPEECH else printable(display_name(language))))
-        self.setAccessibleName(self.text())
-        self.setToolTip(tooltip(f"{'Confirm' if self._digit == 1 else 'Choose'}: {self.text()}"))
-        self.updateGeometry()
-
-    def sizeHint(self) -> QSize:
-        return QSize(42 + self.fontMetrics().horizontalAdvance(f"{self.text()}  {self._chance}".strip()), 30)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(30, 30)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colors, silent = theme().colors, self._language == NO_SPEECH
-        color = colors.border if silent or not self.isEnabled() else theme().language_color(self._language)
-        cap, box = QRectF(6, 6, 18, 18), QRectF(31, 0, self.width() - 37, self.height())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colors.accent if self.hasFocus() else colors.border)
-            painter.setBrush(mixed(colors.raised, color, 0.3 if self.isDown() else 0.12 * self.underMouse()))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(color)
-            painter.drawRoundedRect(cap, 4, 4)
-            draw_text(painter, box, self.text(), colors.text if self.isEnabled() else colors.faint)
-            after = painter.fontMetrics().horizontalAdvance(f"{self.text()}  ")
-            if after + painter.fontMetrics().horizontalAdvance(self._chance) <= box.width():
-                draw_text(painter, box.adjusted(after, 0, 0, 0), self._chance, colors.muted)
-            painter.setFont(font(12, 600))
-            painter.setPen(theme().ink_on(color))
-            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, str(self._digit))

@@ -22,7 +22,7 @@ from lingoscope_app.gui.widgets.items import LEFT, ROOT, Index
 WAITING = "waiting"
 
 
-class Row:
+class ArchiveRow:
     """`name` is the path below the archive's folder. `states` and `languages` are what it counts under.
 
     `tags` is the length of its text in that column.
@@ -72,19 +72,19 @@ class ArchiveRows(QAbstractTableModel):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: dict[str, Row] = {}
-        self.shown: list[Row] = []
-        self.pinned: set[Row] = set()
+        self.rows: dict[str, ArchiveRow] = {}
+        self.shown: list[ArchiveRow] = []
+        self.pinned: set[ArchiveRow] = set()
         self.languages: Counter[str] = Counter()
         self.states: Counter[str] = Counter()
-        self.wanted: Callable[[Row], bool] | None = None
+        self.wanted: Callable[[ArchiveRow], bool] | None = None
         self.order = (FOLDER, False)
 
     @property
     def done(self) -> int:
         return len(self.rows) - self.states[WAITING]
 
-    def replace(self, rows: dict[str, Row]) -> None:
+    def replace(self, rows: dict[str, ArchiveRow]) -> None:
         self.rows = rows
         self.languages = Counter(chain.from_iterable(row.languages for row in rows.values()))
         self.states = Counter(chain.from_iterable(row.states for row in rows.values()))

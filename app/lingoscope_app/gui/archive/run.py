@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from lingoscope import languages
 from lingoscope.archive import updating
 from lingoscope.archive.archive import Archive, Kept, common_root, kept_archives
-from lingoscope.archive.entry import Setup
+from lingoscope.archive.entry import ModelSetup
 from lingoscope.errors import Cancelled, LingoscopeError
-from lingoscope_app.gui.archive.rows import WAITING, ArchiveRows, Row
+from lingoscope_app.gui.archive.rows import WAITING, ArchiveRow, ArchiveRows
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.settings import stored_text
@@ -46,7 +46,7 @@ class ArchiveRun(QObject):
     def running(self) -> bool:
         return self._job is not None
 
-    def open_last(self, setup: Setup) -> None:
+    def open_last(self, setup: ModelSetup) -> None:
         last = stored_text(_LAST)
 
         def find(monitor: JobMonitor) -> Archive | None:
@@ -59,7 +59,7 @@ class ArchiveRun(QObject):
         self._unlisted = []
         self._list(lambda monitor: Archive(path, monitor))
 
-    def drop(self, paths: Sequence[Path], setup: Setup) -> None:
+    def drop(self, paths: Sequence[Path], setup: ModelSetup) -> None:
         """A folder opens the archive that has it, or else begins one. Loose files join the open archive."""
         names = [os.path.abspath(path) for path in paths]  # noqa: PTH100 - links stay as they are
         self._unlisted, current = [*self._unlisted, *names], self.archive
@@ -85,11 +85,11 @@ class ArchiveRun(QObject):
     def relocate(self, folder: Path) -> None:
         self._change(lambda archive, monitor: updating.relocate(archive, str(folder), monitor))
 
-    def remove(self, rows: Sequence[Row]) -> None:
+    def remove(self, rows: Sequence[ArchiveRow]) -> None:
         paths = [row.entry.path for row in rows]
         self._change(lambda archive, _: archive.remove(paths), identify=self.running)
 
-    def identify_again(self, rows: Sequence[Row], setup: Setup) -> None:
+    def identify_again(self, rows: Sequence[ArchiveRow], setup: ModelSetup) -> None:
         paths = [row.entry.path for row in rows]
         self._context.when_installed(
             setup.model, lambda: self._change(lambda archive, _: archive.queue(paths, setup))
@@ -183,7 +183,7 @@ class ArchiveRun(QObject):
                 with suppress(Cancelled):
                     show()
 
-        def take(sent: list[tuple[Archive | None, str, dict[str, Row], list[Kept], bool]]) -> None:
+        def take(sent: list[tuple[Archive | None, str, dict[str, ArchiveRow], list[Kept], bool]]) -> None:
             archive, root, rows, self.kept, self.lost = sent[-1]
             self._take(archive, rows, root)
 
@@ -193,7 +193,7 @@ class ArchiveRun(QObject):
 
         self._start(work, "Listing recordings", take, listing=True, then=go_on)
 
-    def _take(self, archive: Archive | None, rows: dict[str, Row], root: str) -> None:
+    def _take(self, archive: Archive | None, rows: dict[str, ArchiveRow], root: str) -> None:
         old, self.archive, self._root = self.archive, archive, root
         self._rows.replace(rows)
         if archive:
@@ -234,7 +234,9 @@ class ArchiveRun(QObject):
         self.error = message
 
 
-def _rows_of(archive: Archive, old_root: str, old: dict[str, Row]) -> dict[str, Row]:
+def _rows_of(archive: Archive, old_root: str, old: dict[str, ArchiveRow]) -> dict[str, ArchiveRow]:
     """The same objects wherever they still hold, so that the selection does too."""
     same = old if old_root == archive.root else {}
-    return {entry.path: same.get(entry.path) or Row(entry, archive.root) for entry in archive.all_entries()}
+    return {
+        entry.path: same.get(entry.path) or ArchiveRow(entry, archive.root) for entry in archive.all_entries()
+    }

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from lingoscope.archive.entry import Setup
+from lingoscope.archive.entry import ModelSetup
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.model_selection import ModelSelection
 from lingoscope_app.gui.widgets.basics import row
@@ -25,10 +25,10 @@ class SetupBar(QWidget):
         self.quick.toggled.connect(self._pass_on)
 
     @property
-    def setup(self) -> Setup:
-        return Setup(self.selection.key, self.selection.languages, self.quick.isChecked())
+    def setup(self) -> ModelSetup:
+        return ModelSetup(self.selection.key, self.selection.languages, self.quick.isChecked())
 
-    def show_setup(self, setup: Setup) -> None:
+    def show_setup(self, setup: ModelSetup) -> None:
         self._showing = True
         self.selection.set_languages(setup.languages)
         self.selection.set_model(setup.model)

@@ -17,7 +17,7 @@ from lingoscope_app.gui.archive.columns import (
     SHARES,
     TAGS,
 )
-from lingoscope_app.gui.archive.rows import WAITING, ArchiveRows, Row
+from lingoscope_app.gui.archive.rows import WAITING, ArchiveRow, ArchiveRows
 from lingoscope_app.gui.theme import font, theme
 from lingoscope_app.gui.widgets.items import (
     LEFT,
@@ -43,7 +43,7 @@ class ArchiveTable(QTableView):
     def __init__(self, rows: ArchiveRows) -> None:
         super().__init__()
         self._rows = rows
-        self._kept: tuple[set[Row], Row | None, int] = (set(), None, 0)
+        self._kept: tuple[set[ArchiveRow], ArchiveRow | None, int] = (set(), None, 0)
         self._fitted: object = None
         self.setAccessibleName("Recordings and their languages")
         self.setModel(rows)
@@ -66,13 +66,13 @@ class ArchiveTable(QTableView):
         rows.modelReset.connect(self._restore_place)
         self.doubleClicked.connect(self.open_current)
 
-    def selected_rows(self) -> list[Row]:
+    def selected_rows(self) -> list[ArchiveRow]:
         return list(dict.fromkeys(row for first, end in self._spans() for row in self._rows.shown[first:end]))
 
     def selected_count(self) -> int:
         return int(sum(end - first for first, end in union(self._spans())))
 
-    def current_row(self) -> Row | None:
+    def current_row(self) -> ArchiveRow | None:
         number = self.currentIndex().row()
         return self._rows.shown[number] if 0 <= number < len(self._rows.shown) else None
 
@@ -183,7 +183,7 @@ class ArchiveTable(QTableView):
         self.placed.emit()
 
 
-def _paint_cell(painter: QPainter, box: QRect, row: Row, column: int) -> None:
+def _paint_cell(painter: QPainter, box: QRect, row: ArchiveRow, column: int) -> None:
     colors, result, text = theme().colors, row.entry.result, row.text(column)
     color = colors.text if column in (FILE, LANGUAGE, CONFIDENCE) else colors.muted
     if row.entry.missing or (WAITING in row.states and column > FOLDER):

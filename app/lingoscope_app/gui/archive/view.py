@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from lingoscope.archive.entry import Setup
+from lingoscope.archive.entry import ModelSetup
 from lingoscope.archive.filters import Filter, parse_filter
 from lingoscope.errors import LingoscopeError, UsageError
 from lingoscope_app.gui.actions import Action
@@ -17,7 +17,7 @@ from lingoscope_app.gui.archive.columns import COLUMNS
 from lingoscope_app.gui.archive.commands import ArchiveCommands
 from lingoscope_app.gui.archive.review import Review
 from lingoscope_app.gui.archive.review_panel import ReviewPanel
-from lingoscope_app.gui.archive.rows import ArchiveRows, Row
+from lingoscope_app.gui.archive.rows import ArchiveRow, ArchiveRows
 from lingoscope_app.gui.archive.run import ArchiveRun
 from lingoscope_app.gui.archive.setup_bar import SetupBar
 from lingoscope_app.gui.archive.sidebar import ArchiveChooser, Sidebar
@@ -84,14 +84,14 @@ class ArchiveView(QStackedWidget):
         theme().changed.connect(self._refresh)
         self._follow_run()
 
-    def visit(self, setup: Setup) -> None:
+    def visit(self, setup: ModelSetup) -> None:
         """At the first visit, go on with the archive that was open last, or else offer `setup`."""
         if not self._visited:
             self._visited = True
             self.setup_bar.show_setup(setup)
             self.run.open_last(setup)
 
-    def add_paths(self, paths: Sequence[Path], setup: Setup | None = None) -> None:
+    def add_paths(self, paths: Sequence[Path], setup: ModelSetup | None = None) -> None:
         """If they begin a new archive, it has `setup`, or else what the toolbar shows."""
         self._visited = True
         self.run.drop(paths, setup or self.setup_bar.setup)
@@ -104,7 +104,7 @@ class ArchiveView(QStackedWidget):
         self._refreshing.stop()
         self.run.shut_down()
 
-    def rows_in_scope(self) -> list[Row]:
+    def rows_in_scope(self) -> list[ArchiveRow]:
         return self.table.selected_rows() if self.scope.value == "selected" else self.rows.shown
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -179,13 +179,13 @@ class ArchiveView(QStackedWidget):
     def _stop_or_resume(self) -> None:
         (self.run.stop if self.run.running else self.run.resume)()
 
-    def _under_review(self) -> list[Row]:
+    def _under_review(self) -> list[ArchiveRow]:
         return self.table.selected_rows() or list(filter(None, [self.table.current_row()]))
 
     def _labels(self) -> list[str]:
         return list(dict.fromkeys([*self.setup_bar.selection.labels, *self.rows.languages]))
 
-    def _open_row(self, chosen: Row) -> None:
+    def _open_row(self, chosen: ArchiveRow) -> None:
         entry = chosen.entry
         setup = entry.setup if entry.identified else self.setup_bar.setup
         question = self.review.question if self.review.row is chosen else None
@@ -276,7 +276,7 @@ class ArchiveView(QStackedWidget):
         self.export_button.setEnabled(has_rows)
         self._commands.word_actions(self._actions, self._in_scope())
 
-    def _revisit(self, changed: Row) -> None:
+    def _revisit(self, changed: ArchiveRow) -> None:
         if changed not in self.rows.shown:
             self.rows.pinned.add(changed)
             self._refresh()

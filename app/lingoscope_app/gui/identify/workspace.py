@@ -38,7 +38,7 @@ from lingoscope_app.gui.widgets.panels import EmptyState, Panel, Toolbar
 from lingoscope_app.gui.workspace import FIRST_FRAME_MS, State, Workspace
 
 if TYPE_CHECKING:
-    from lingoscope.archive.entry import Setup
+    from lingoscope.archive.entry import ModelSetup
     from lingoscope_app.gui.archive.view import ArchiveView
     from lingoscope_app.gui.identify.recording import RecordingView
 
@@ -250,11 +250,11 @@ class IdentifyWorkspace(Workspace):
         if self._recording:
             self._recording.set_model(self.selection.chosen)
 
-    def _own_setup(self) -> "Setup":
+    def _own_setup(self) -> "ModelSetup":
         """What a new archive begins with."""
-        from lingoscope.archive.entry import Setup
+        from lingoscope.archive.entry import ModelSetup
 
-        return Setup(self.selection.own_key, self.selection.own_languages)
+        return ModelSetup(self.selection.own_key, self.selection.own_languages)
 
     def _show_page(self, name: str) -> None:
         opened = self._recording if self._recording and self._recording.path else None

@@ -13,12 +13,13 @@ from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, TIERS
 from lingoscope.wording import confidence_text
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project.speakers import CONSENT
-from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar, Meaning
+from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar
 from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.forms import FormDialog
+from lingoscope_app.gui.widgets.key_button import Meaning
 
 
 class Cast(QObject):

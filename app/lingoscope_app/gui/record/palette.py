@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from lingoscope.languages import display_name
 from lingoscope.project.database import ProjectError
 from lingoscope.project.names import language_code
-from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar, Meaning
+from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button
 from lingoscope_app.gui.widgets.forms import FormDialog
+from lingoscope_app.gui.widgets.key_button import Meaning
 from lingoscope_app.gui.widgets.languages import language_completer
 from lingoscope_app.gui.widgets.new_label import checked_labels
 
