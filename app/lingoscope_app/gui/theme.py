@@ -96,7 +96,7 @@ class Theme(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mode, self.zoom = "system", 1.0
+        self.mode, self.zoom, self.printing = "system", 1.0, False
         self.dark = self._system_is_dark()
         self.colors: Colors
         self.languages = LanguageColors()
@@ -134,12 +134,12 @@ class Theme(QObject):
     @contextmanager
     def on_paper(self) -> Iterator[None]:
         """Light colours and ordinary text for what is painted within the block. No widget is told."""
-        before = self.dark, self.colors, self.zoom
-        self.dark, self.colors, self.zoom = False, _colors(_LIGHT), 1.0
+        before = self.dark, self.colors, self.zoom, self.printing
+        self.dark, self.colors, self.zoom, self.printing = False, _colors(_LIGHT), 1.0, True
         try:
             yield
         finally:
-            self.dark, self.colors, self.zoom = before
+            self.dark, self.colors, self.zoom, self.printing = before
 
     def language_color(self, label: str) -> QColor:
         return QColor(self.languages.color(label, self.dark))

@@ -223,5 +223,5 @@ def _paint_shares(painter: QPainter, box: QRect, result: Result) -> None:
     for label, share in result.shares.items():
         piece = QPainterPath()
         piece.addRoundedRect(QRectF(left, box.center().y() - 2, max(share * width - 1, 1), 6), 2, 2)
-        painter.fillPath(piece, theme().language_color(label))
+        painter.fillPath(piece, theme().language_brush(label))
         left += share * width

@@ -13,6 +13,7 @@ from lingoscope_app.gui.lanes.model_lanes import ModelLanes
 from lingoscope_app.gui.lanes.stack import LaneStack
 from lingoscope_app.gui.model_selection import ModelSelection
 from lingoscope_app.gui.models import ModelLibrary
+from lingoscope_app.gui.settings import stored_text, user_settings
 from lingoscope_app.gui.widgets.basics import column
 from lingoscope_app.gui.widgets.model_controls import ModelControls
 
@@ -37,6 +38,10 @@ class Comparison(QWidget):
         self.selection.changed.connect(self._judge_if_on)
         self.controls.hide()
         self.verdict.hide()
+        self.switch.setChecked(stored_text("comparison/shown") == "yes")
+        self.switch.toggled.connect(
+            lambda on: user_settings().setValue("comparison/shown", "yes" if on else "no")
+        )
 
     @cached_property
     def lanes(self) -> ModelLanes:
@@ -67,9 +72,9 @@ class Comparison(QWidget):
         self.controls.setVisible(on)
         self.verdict.setVisible(on)
         self.verdict.say("Waiting…")
+        self.lanes.name_model(self.model_name)
         if not (on and chosen):
             return
-        self.lanes.name_model(self.model_name)
         if chosen.needs_install:
             self._fail("This model is not installed. Choose it as the first model to install it.")
         elif chosen.problem:

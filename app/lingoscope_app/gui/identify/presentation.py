@@ -32,6 +32,7 @@ class Presentation(QObject):
         self.action.setChecked(on)
         if on:
             self._window_state = window.windowState()
+            window.installEventFilter(self)
         window.setWindowState(Qt.WindowState.WindowFullScreen if on else self._window_state)
         zoom = min(max(window.screen().size().height() / _POINTS_ON_SCREEN, _LEAST_ZOOM), _MOST_ZOOM)
         theme().set_zoom(zoom if on else 1.0)
@@ -39,6 +40,8 @@ class Presentation(QObject):
         self.switched.emit(on)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+        # On closing too, or the next start would fill the screen.
+        kind = event.type()
+        if kind == QEvent.Type.Close or (kind == QEvent.Type.Hide and not event.spontaneous()):
             self.set_on(False)
         return False

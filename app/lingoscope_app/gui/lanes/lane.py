@@ -146,7 +146,7 @@ class Lane(QWidget):
 
     def _draw(self, grid: Grid) -> None:
         self.draw(grid)
-        if self.placeholder:
+        if self.placeholder and not theme().printing:
             tag = self.plot.item(Tag)
             tag.say(self.placeholder, theme().colors.muted)
             tag.setPos(self.plot.box.viewRect().center())

@@ -184,6 +184,7 @@ class FileStack(LaneStack):
         self.transport.set_source(
             sound.file if isinstance(sound, FileSound) else None, sound.channels if sound else 0
         )
+        self.figure_action.setEnabled(sound is not None)
         super().set_sound(sound)
 
     def hideEvent(self, event: QHideEvent) -> None:

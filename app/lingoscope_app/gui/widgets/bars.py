@@ -52,7 +52,7 @@ class _Figures(QWidget):
         draw_text(painter, line.adjusted(0, 0, -zoomed(_VALUE_WIDTH), 0), display_name(language), ink)
         draw_text(painter, line, confidence_text(value), ink, RIGHT)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme().language_color(language))
+        painter.setBrush(theme().language_brush(language))
 
 
 class Ranking(_Figures):

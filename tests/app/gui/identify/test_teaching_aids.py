@@ -104,3 +104,14 @@ def test_presenting_enlarges_text_until_the_recording_is_left(opened, samples, w
     settle(window)
     assert (window.isFullScreen(), theme().zoom, window.size()) == (False, 1, size)
     assert [each.font().pixelSize() for each in words] == usual
+
+
+def test_the_next_start_compares_again_but_does_not_present(opened, samples, window, make_window):
+    view = opened(samples / "english.flac")
+    view.comparison.controls.models.set_key(str(VOTE))
+    view.comparison.switch.click()
+    view.presentation.action.trigger()
+    window.close()
+    again = make_window()
+    assert not again.isFullScreen() and theme().zoom == 1
+    assert again.current.recording.comparison.lanes.timeline.heading == "Language timeline: vote-1"
