@@ -15,7 +15,7 @@ from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project.speakers import CONSENT
 from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar
 from lingoscope_app.gui.record.session import Session
-from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.theme import mixed, theme
 from lingoscope_app.gui.widgets.basics import button
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.forms import FormDialog
@@ -52,7 +52,7 @@ class Cast(QObject):
 
     def color(self, row: int | str | None) -> QColor:
         rows = [*self.ids, *self.voices]
-        return theme().speaker_color(rows.index(row)) if row in rows else theme().colors.border
+        return theme().speaker_color(rows.index(row)) if row in rows else theme().colors.unlabelled
 
     def withheld(self, row: int | str | None) -> bool:
         return isinstance(row, int) and row in self._speakers and self._speakers[row].consent == "withheld"
@@ -60,7 +60,7 @@ class Cast(QObject):
     def fill(self, label: Label) -> str | QColor:
         """A language, or a colour."""
         if label.tier == TEXT:
-            return theme().colors.border
+            return mixed(theme().colors.surface, theme().colors.accent, 0.22)
         return label.value if label.tier == LANGUAGE else self.color(label.row)
 
     def title(self, label: Label) -> str:

@@ -77,7 +77,7 @@ class TierLane(Lane):
     def draw(self, grid: Grid) -> None:
         session, colors, active = self._session, theme().colors, self._session.tier == self.tier
         self.plot.box.setBackgroundColor(colors.window)
-        self.plot.box.setBorder(colors.accent if active else None)
+        self.plot.box.setBorder(colors.accent if active and not theme().printing else None)
         top, point, chosen = 1 - (_PAUSE_TICK + 1) / grid.height, grid.point_seconds, set(session.chosen_ids)
         self.plot.set_ticks(self._ticks(top))
         if session.recording is None:
