@@ -171,6 +171,14 @@ def from_segments(segments: Iterable[Segment]) -> list[Interval]:
     return [interval for interval in intervals if interval.value]
 
 
+def turn_records(turns: Iterable[Interval]) -> list[dict[str, object]]:
+    """As JSON has them."""
+    return [
+        {"start": round(t.start, 3), "end": round(t.end, 3), "speaker": t.speaker, "channel": t.channel}
+        for t in turns
+    ]
+
+
 def in_order(interval: Interval) -> tuple[float, int, int, str]:
     channel = -1 if interval.channel is None else interval.channel
     return interval.start, channel, TIERS.index(interval.tier), interval.speaker or ""

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from lingoscope.annotations.formats import FORMATS, render_segments, write_segments
+from lingoscope.annotations.formats import FORMATS, format_by_suffix, render_segments, write_segments
 from lingoscope.errors import UsageError
 from lingoscope.outputs import check_output, check_suffix, output
 from lingoscope.segments import Segment
@@ -17,6 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     add_languages(parser)
     add_track(parser)
+    parser.add_argument(
+        "--speakers", metavar="auto|N", help="also find who speaks when: N people, or estimate N"
+    )
     parser.add_argument(
         "--format", choices=list(FORMATS), type=str.lower, help="by default that of -o's suffix, or json"
     )
@@ -36,17 +39,19 @@ def run(arguments: argparse.Namespace) -> int:
         model=arguments.model,
         languages=arguments.languages,
         track=arguments.track,
+        speakers=arguments.speakers,
         monitor=console_monitor(),
     )
     clear_progress()
     if message := result.warning or (f"{media} has no speech." if not result.segments else None):
         say(message)
     segments = result.segments if format == "json" else _one_track(result.segments, media)
+    duration, turns = result.duration or 0, result.speakers
     if target:
         with output(target, force=arguments.force):
-            write_segments(target, segments, format, duration=result.duration or 0, media=media)
+            write_segments(target, segments, format, duration=duration, media=media, turns=turns)
     else:
-        print(render_segments(segments, format, duration=result.duration or 0, media=media), end="")
+        print(render_segments(segments, format, duration=duration, media=media, turns=turns), end="")
     return 0
 
 
@@ -65,8 +70,7 @@ def _format(target: Path | None, named: str | None) -> str:
         # Every label format is text, and Praat and Audacity users often name theirs .txt.
         check_suffix(target, [FORMATS[named].suffix, ".txt"], FORMATS[named].title)
         return named
-    by_suffix = {form.suffix.lower(): name for name, form in FORMATS.items()}
-    if target.suffix.lower() not in by_suffix:
-        suffixes = ", ".join(form.suffix for form in FORMATS.values())
-        raise UsageError(f"{target} does not end in one of {suffixes}: change its name, or give --format.")
-    return by_suffix[target.suffix.lower()]
+    try:
+        return format_by_suffix(target)
+    except UsageError as error:
+        raise UsageError(f"{error} Change its name, or give --format.") from None

@@ -21,7 +21,8 @@ _POINTER = (
 )
 _CREDITS = (
     "The built-in models stand on OpenAI's Whisper (MIT) and were fitted on Mozilla Common Voice (CC0) and "
-    "Google FLEURS (CC BY 4.0). Speech is found by Silero VAD (MIT). The samples are Asterisk's prompts "
+    "Google FLEURS (CC BY 4.0). Speech is found by Silero VAD (MIT), and voices are told apart by "
+    "Resemblyzer's encoder (Apache 2.0). The samples are Asterisk's prompts "
     "(CC BY and CC BY-SA 3.0). The window uses Qt through PySide6 (LGPL 3) and the typeface Inter (OFL 1.1)."
 )
 

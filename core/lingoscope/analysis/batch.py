@@ -3,6 +3,7 @@
 import functools
 import json
 import logging
+import math
 import os
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import asdict, replace
@@ -14,6 +15,7 @@ from lingoscope.analysis.tracks import over_tracks
 from lingoscope.audio.formats import audio_files
 from lingoscope.audio.source import Samples, Source
 from lingoscope.decision.result import Result
+from lingoscope.diarization import SpeakerCount, speaker_count
 from lingoscope.errors import AudioError, Cancelled, LingoscopeError, UsageError
 from lingoscope.files import (
     PathName,
@@ -24,6 +26,7 @@ from lingoscope.methods.registry import load_model
 from lingoscope.parallel import CORES, ordered_map
 from lingoscope.progress import Monitor
 from lingoscope.segments import Clip
+from lingoscope.tiers import Coverage, Interval
 
 
 def identify(
@@ -35,11 +38,13 @@ def identify(
     end: float | None = None,
     track: int | None = None,
     quick: bool = False,
+    speakers: SpeakerCount | None = None,
     monitor: Monitor | None = None,
 ) -> Result:
     """The language of one recording, over all its sound tracks unless a `track` is named.
 
     With `quick`, a long recording is heard only in stretches, and its result is then `partial`.
+    With `speakers`, their number or "auto", the result has the turns of the first track that has speech.
     Raises `LingoscopeError` if it cannot be read.
     """
     watcher = monitor or Monitor()
@@ -59,9 +64,20 @@ def identify(
             monitor=part,
         ).result
 
+    count = None if speakers is None else speaker_count(speakers)
+    languages_part = watcher.part(0, 0.75) if count else watcher
     if track is None and isinstance(recording, str | os.PathLike):
-        return over_tracks(os.fspath(recording), judge, watcher)
-    return judge(recording, watcher)
+        result = over_tracks(os.fspath(recording), judge, languages_part)
+    else:
+        result = judge(recording, languages_part)
+    if count is None:
+        return result
+    from lingoscope.diarization.turns import find_speakers
+
+    track = min((segment.track for segment in result.segments), default=track)
+    turns = find_speakers(recording, count, track=track, monitor=watcher.part(0.75, 1))
+    asked = Coverage([Interval(start or 0.0, math.inf if end is None else end, "")])
+    return replace(result, speakers=tuple(part for turn in turns for part in asked.inside(turn)))
 
 
 def identify_many(

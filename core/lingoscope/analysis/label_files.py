@@ -24,5 +24,10 @@ def write_labels(result: Result, path: PathName, *, force: bool = False) -> None
         raise UsageError(f"{result.path} has speech on several tracks: identify one `track`, or write JSON.")
     with output(target, force=force):
         write_segments(
-            target, result.segments, format, duration=result.duration or 0, media=Path(result.path)
+            target,
+            result.segments,
+            format,
+            duration=result.duration or 0,
+            media=Path(result.path),
+            turns=result.speakers,
         )

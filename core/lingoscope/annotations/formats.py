@@ -20,7 +20,7 @@ from lingoscope.files import cause, write_file
 from lingoscope.languages import canonical, display_name, tidy
 from lingoscope.progress import Monitor
 from lingoscope.segments import Segment
-from lingoscope.tiers import LANGUAGE, TEXT, Interval, from_segments, to_segments
+from lingoscope.tiers import LANGUAGE, TEXT, Interval, from_segments, to_segments, turn_records
 
 MAX_BYTES = 64 << 20
 
@@ -240,9 +240,6 @@ def _json(
         rows.append({key: value for key, value in row.items() if value or key not in ("speaker", "note")})
     content = {"path": str(media), "duration": round(duration, 3), "segments": rows}
     if turns is not None:
-        content["speakers"] = [
-            {"start": round(t.start, 3), "end": round(t.end, 3), "speaker": t.speaker, "channel": t.channel}
-            for t in turns
-        ]
+        content["speakers"] = turn_records(turns)
     # The bytes of a file name that is not UTF-8 become JSON's own escapes.
     return json.dumps(content, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode() + "\n"

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any, Literal
 
 from lingoscope.segments import Segment
+from lingoscope.tiers import Interval, turn_records
 
 Status = Literal["ok", "unsure", "no_speech", "error"]
 _SMALLEST_WRITTEN_SCORE = 0.00005
@@ -52,6 +53,7 @@ class Result:
     model: str | None = None
     shortlist: tuple[str, ...] = ()
     sounds_like: tuple[str, ...] = ()
+    speakers: tuple[Interval, ...] | None = None
 
     def __repr__(self) -> str:
         name = PurePath(self.path).name
@@ -65,6 +67,8 @@ class Result:
         plain: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
         plain["segments"] = tuple(Segment(**segment) for segment in fields["segments"])
         plain["tracks"] = tuple(TrackResult(**track) for track in fields.get("tracks", ()))
+        if plain.get("speakers"):
+            plain["speakers"] = tuple(Interval(*turn) for turn in plain["speakers"])
         return cls(**plain)
 
     @property
@@ -102,6 +106,7 @@ class Result:
             "model": self.model,
             "shortlist": list(self.shortlist),
             "sounds_like": list(self.sounds_like),
+            **({} if self.speakers is None else {"speakers": turn_records(self.speakers)}),
         }
 
 

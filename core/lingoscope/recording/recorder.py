@@ -24,7 +24,7 @@ _ENDPOINT_CONTEXT_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FinishedTake:
     """A finished take. `problem` says why it ended early, and `flaws` what a listener would notice."""
 
     take: Take
@@ -39,7 +39,7 @@ class Recorder:
     arrive in `finished`. `history` is the take so far or, between takes, what has been heard since.
     """
 
-    def __init__(self, sound: SoundFormat, finished: queue.SimpleQueue[Outcome]) -> None:
+    def __init__(self, sound: SoundFormat, finished: queue.SimpleQueue[FinishedTake]) -> None:
         self.sound, self.finished = sound, finished
         self.meter = LevelMeter(sound.rate)
         self.history = History(sound.rate, HISTORY_SECONDS)
@@ -163,4 +163,4 @@ class Recorder:
             f"The device dropped sound in {self._gaps} place{'s' * (self._gaps > 1)}.": self._gaps > 0,
         }
         self.history = History(self.sound.rate, HISTORY_SECONDS)
-        self.finished.put(Outcome(take, problem, tuple(flaw for flaw, found in flaws.items() if found)))
+        self.finished.put(FinishedTake(take, problem, tuple(flaw for flaw, found in flaws.items() if found)))

@@ -80,3 +80,15 @@ def test_label_file_holds_one_track_and_json_all(tmp_path, capsys):
         assert ("--track takes another" in printed.err) == (not options)
     main(["segment", path])
     assert {row["track"] for row in json.loads(capsys.readouterr().out)["segments"]} == {0, 1}
+
+
+def test_speakers_are_added_to_the_timeline(call, capsys):
+    assert main(["segment", str(call), "--speakers", "2"]) == 0
+    first, second = json.loads(capsys.readouterr().out)["speakers"]
+    assert (first["speaker"], second["speaker"]) == ("Speaker 1", "Speaker 2")
+    assert second["start"] == pytest.approx(4.25, abs=0.5)
+    assert main(["segment", str(call), "--speakers", "2", "-o", str(call.with_suffix(".TextGrid"))]) == 0
+    assert main(["stats", str(call.with_suffix(".TextGrid")), "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out)["overall"]["switches_between"] == 1
+    assert main(["segment", str(call), "--speakers", "0"]) == 2
+    assert "auto, or 1 to 20" in capsys.readouterr().err

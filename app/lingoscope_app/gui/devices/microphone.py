@@ -6,7 +6,7 @@ from typing import Any
 
 from lingoscope.arrays import Floats
 from lingoscope.errors import LingoscopeError
-from lingoscope.recording.recorder import Outcome, Recorder
+from lingoscope.recording.recorder import FinishedTake, Recorder
 from lingoscope.recording.wav import SoundFormat
 from lingoscope_app.gui.devices import portaudio
 
@@ -49,7 +49,7 @@ def list_inputs() -> list[Input]:
 class Microphone:
     """An open input; no `name` means the system's default. Opening and closing can take a second."""
 
-    def __init__(self, name: str, sound: SoundFormat, finished: queue.SimpleQueue[Outcome]) -> None:
+    def __init__(self, name: str, sound: SoundFormat, finished: queue.SimpleQueue[FinishedTake]) -> None:
         self._closing = False
         with portaudio.lock:  # an index is good only until the next refresh
             self._stream = self._opened(_named(name), sound)

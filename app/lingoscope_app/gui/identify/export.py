@@ -23,7 +23,12 @@ def export_timeline(context: AppContext, result: Result, format: str) -> None:
     if path:
         context.jobs.start(
             lambda _: write_segments(
-                path, result.segments, format, duration=result.duration or 0, media=media
+                path,
+                result.segments,
+                format,
+                duration=result.duration or 0,
+                media=media,
+                turns=result.speakers,
             ),
             cancellable=False,
             on_done=lambda _: context.notify(f"The timeline is in {path}."),

@@ -18,6 +18,7 @@ from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
 from lingoscope_app.gui.identify.comparison import Comparison
 from lingoscope_app.gui.identify.export import export_curves
 from lingoscope_app.gui.identify.presentation import Presentation
+from lingoscope_app.gui.identify.speakers import SpeakersCard
 from lingoscope_app.gui.identify.tracks import TrackCard
 from lingoscope_app.gui.identify.verdict import VerdictCard
 from lingoscope_app.gui.jobs import JobMonitor
@@ -81,12 +82,14 @@ class RecordingView(QWidget):
             "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
         )
         self._hint.setContentsMargins(4, 0, 4, 0)
+        self.speakers = SpeakersCard(self.stack, context.jobs)
         self.diagnostics = DiagnosticsHost(self.stack, context.player)
         self.comparison = Comparison(self.stack, context.models)
         self.comparison.switched.connect(self._name_model)
         cards = QWidget()
         verdicts = (self._install_card, self.tracks, self.verdict, self._warning, self.selection, self._hint)
-        self._cards = column(*verdicts, self.comparison, self.diagnostics, None, spacing=10, margins=12)
+        tools = (self.speakers, self.comparison, self.diagnostics)
+        self._cards = column(*verdicts, *tools, None, spacing=10, margins=12)
         cards.setLayout(self._cards)
         self._side = Panel("right", scrolling(cards))
         self._side.body.setContentsMargins(0, 0, 0, 0)
@@ -117,6 +120,7 @@ class RecordingView(QWidget):
         self.request, self._drawn = request, False
         self._head_start.stop()
         self.stack.open(request.path, request.track) if request else self.stack.clear()
+        self.speakers.open(self.path, request.track if request else None)
         self._judge()
 
     def set_model(self, chosen: ChosenModel | None) -> None:
@@ -281,6 +285,7 @@ class RecordingView(QWidget):
         self.retry_button.hide()
         self._warning.say(None)
         self.lanes.show_findings(None)
+        self.speakers.show_languages(())
         self._name_model()
         self.diagnostics.prepare(self._chosen.method if self._chosen else "")
         self.judged.emit()
@@ -297,6 +302,7 @@ class RecordingView(QWidget):
     def _show_final(self, outcome: tuple[Model, Findings]) -> None:
         self._model, self.findings = outcome
         self._show(self.findings, final=True)
+        self.speakers.show_languages(self.findings.analysis.result.segments)
         self._warning.say(self.findings.analysis.result.warning, "warning")
         if self.request and self._chosen:
             self.tracks.listen(self.request.path, self._chosen)

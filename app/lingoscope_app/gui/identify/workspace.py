@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -120,7 +121,7 @@ class IdentifyWorkspace(Workspace):
     @property
     def result(self) -> Result | None:
         findings = self._recording and self._recording.findings
-        return findings.analysis.result if findings else None
+        return replace(findings.analysis.result, speakers=self.recording.speakers.turns) if findings else None
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
         in_archive = self.page_switch.value == "archive"

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lingoscope.errors import LingoscopeError
 from lingoscope.project.records import Recording
-from lingoscope.recording.recorder import Outcome, Recorder
+from lingoscope.recording.recorder import FinishedTake, Recorder
 from lingoscope.recording.take import Take
 from lingoscope.recording.wav import SoundFormat
 from lingoscope_app.gui.devices.microphone import Microphone
@@ -40,7 +40,7 @@ class Capture(QObject):
 
     changed = Signal()
     ticked = Signal()
-    saved = Signal(Recording, Outcome)
+    saved = Signal(Recording, FinishedTake)
     trashed = Signal()
     failed = Signal(str)
     stranded = Signal()
@@ -54,7 +54,7 @@ class Capture(QObject):
         self._input = ("", SoundFormat())
         self._microphone: Microphone | None = None
         self._unsaved: list[Run] = []
-        self._finished: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
+        self._finished: queue.SimpleQueue[FinishedTake] = queue.SimpleQueue()
         self._requests: deque[Callable[[], None]] = deque()
         self._device_lock, self._shut = threading.Lock(), False
         self._timer = QTimer(self, interval=_TICK_MS)
@@ -189,10 +189,10 @@ class Capture(QObject):
         if not (self._microphone or self._requests or self._unsaved):
             self._timer.stop()
 
-    def _run_of(self, outcome: Outcome) -> Run:
+    def _run_of(self, outcome: FinishedTake) -> Run:
         return next(run for run in self._unsaved if run.take is outcome.take)
 
-    def _save(self, outcome: Outcome) -> None:
+    def _save(self, outcome: FinishedTake) -> None:
         run = self._run_of(outcome)
         if run is self.run:
             self.stop()

@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from lingoscope.project.records import Recording
-from lingoscope.recording.recorder import Outcome
+from lingoscope.recording.recorder import FinishedTake
 from lingoscope_app.gui.actions import Action
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.plot import GUTTER, RIGHT_MARGIN
@@ -198,7 +198,7 @@ class CapturePanel(QWidget):
         if take := self.capture.take:
             take.unmark()
 
-    def _announce(self, recording: Recording, outcome: Outcome) -> None:
+    def _announce(self, recording: Recording, outcome: FinishedTake) -> None:
         if outcome.problem or outcome.flaws:
             saved = f"“{recording.name}” is saved, with {recording.seconds:.1f} s."
             text = " ".join([outcome.problem or "", saved, *outcome.flaws]).strip()
