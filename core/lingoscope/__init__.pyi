@@ -14,6 +14,7 @@ from .audio.source import Samples as Samples
 from .corpus.corpus import CorpusError as CorpusError
 from .decision.curves import curves as curves
 from .decision.result import Result as Result
+from .diarization.turns import find_speakers as find_speakers
 from .errors import AudioError as AudioError
 from .errors import Cancelled as Cancelled
 from .errors import LingoscopeError as LingoscopeError
@@ -33,6 +34,8 @@ from .project.project import Project as Project
 from .recording.stream import Stream as Stream
 from .segments import Clip as Clip
 from .segments import Segment as Segment
+from .statistics.measures import Statistics as Statistics
+from .statistics.sources import stats as stats
 from .tiers import Interval as Interval
 from .training.corpora import open_corpus as open_corpus
 from .training.train import train as train

@@ -14,6 +14,7 @@ COMMANDS = {
     "identify": "tell the language of files and folders",
     "segment": "write a recording's language timeline",
     "figure": "draw a recording's lanes as a picture",
+    "stats": "count who speaks which language, and their switches",
     "train": "train a model on a corpus",
     "evaluate": "measure a model on a corpus",
     "experiments": "rerun the two papers' experiments on a corpus",

@@ -12,14 +12,15 @@ def place_in(stack: FileStack) -> list[float]:
     return [axis.start, axis.end, axis.cursor, *(axis.selection or (0.0, 0.0))]
 
 
+def go_to(place: Sequence[float], stack: FileStack) -> None:
+    start, end, cursor, selection_start, selection_end = place
+    stack.axis.show(start, end)
+    stack.axis.select(selection_start, selection_end)
+    stack.axis.move_cursor(cursor)
+
+
 def return_to(place: Sequence[float], stack: FileStack, still_wanted: Callable[[], bool]) -> None:
     """Once the stack has opened its next recording, unless that is no longer the wanted one."""
-    start, end, cursor, selection_start, selection_end = place
-
-    def go() -> None:
-        if still_wanted():
-            stack.axis.show(start, end)
-            stack.axis.select(selection_start, selection_end)
-            stack.axis.move_cursor(cursor)
-
-    stack.opened.connect(go, Qt.ConnectionType.SingleShotConnection)
+    stack.opened.connect(
+        lambda: go_to(place, stack) if still_wanted() else None, Qt.ConnectionType.SingleShotConnection
+    )

@@ -16,7 +16,7 @@ from lingoscope.audio.speech import SpeechReader
 from lingoscope.audio.utterance import SpeechMap
 from lingoscope.progress import Monitor
 from lingoscope.project.records import Label
-from lingoscope.spans import gaps
+from lingoscope.spans import Span, gaps, union
 
 _DEEP = 0.45  # the closure of a stop consonant stays under this
 _SHORTEST_PHRASE = 0.4
@@ -45,21 +45,33 @@ class Pauses(NamedTuple):
 
 
 def find_pauses(path: Path, monitor: Monitor | None = None) -> Pauses:
-    key = cache.file_key(path, "phrases")
+    found = [phrase for own in _phrases_by_channel(path, monitor).values() for phrase in own]
+    phrases: list[tuple[float, float]] = []
+    for start, end in sorted(found):
+        start = max(start, phrases[-1][1]) if phrases else start  # channels may speak at once
+        if end > start:
+            phrases.append((start, end))
+    return Pauses(np.unique(found).tolist(), phrases)
+
+
+def speech_spans(path: Path, monitor: Monitor | None = None) -> dict[int, list[Span]]:
+    """The unbroken stretches of speech on each channel that has any."""
+    return {channel: union(own) for channel, own in _phrases_by_channel(path, monitor).items()}
+
+
+def _phrases_by_channel(path: Path, monitor: Monitor | None) -> dict[int, list[Span]]:
+    key = cache.file_key(path, "phrases by channel")
     if (stored := cache.get_arrays(key)) is None:
         reader = SpeechReader(AudioFile(path), monitor=monitor)
         channels: dict[int, list[SpeechMap]] = {}
         for utterance in reader:
             channels.setdefault(utterance.channel, []).append(utterance.speech)
-        found = [phrase for pieces in channels.values() for phrase in _phrases(SpeechMap.join(pieces))]
-        stored = {"phrases": np.minimum(np.array(found).reshape(-1, 2), reader.seconds_read)}
+        stored = {
+            str(channel): np.minimum(_phrases(SpeechMap.join(pieces)), reader.seconds_read)
+            for channel, pieces in channels.items()
+        }
         cache.put_arrays(key, stored)
-    phrases: list[tuple[float, float]] = []
-    for start, end in sorted(stored["phrases"].tolist()):
-        start = max(start, phrases[-1][1]) if phrases else start  # channels may speak at once
-        if end > start:
-            phrases.append((start, end))
-    return Pauses(np.unique(stored["phrases"]).tolist(), phrases)
+    return {int(channel): [(start, end) for start, end in own.tolist()] for channel, own in stored.items()}
 
 
 def _phrases(speech: SpeechMap) -> list[tuple[float, float]]:

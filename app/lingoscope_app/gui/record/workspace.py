@@ -1,7 +1,7 @@
 """Record and label: the project's recordings beside the recorder or the label editor."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from lingoscope.project.records import Recording
 from lingoscope.tiers import SPEAKER
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
-from lingoscope_app.gui.place import place_in, return_to
+from lingoscope_app.gui.place import go_to, place_in, return_to
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.capture.panel import CapturePanel
@@ -30,9 +30,12 @@ from lingoscope_app.gui.widgets.panels import Panel
 from lingoscope_app.gui.workspace import State, Workspace
 
 if TYPE_CHECKING:
+    from lingoscope.statistics.passages import Passage
     from lingoscope_app.gui.context import AppContext
+    from lingoscope_app.gui.record.statistics.page import StatisticsPage
 
 _SIDEBAR = 236
+_AROUND_A_PASSAGE_SECONDS = 5.0
 _ANNOUNCE_AFTER_MS = 400
 
 
@@ -60,6 +63,16 @@ class RecordWorkspace(Workspace):
         self._show_digits()
         self._start()
 
+    @cached_property
+    def statistics(self) -> "StatisticsPage":
+        from lingoscope_app.gui.record.statistics.page import StatisticsPage
+
+        page = StatisticsPage(self.context, self._chosen)
+        page.closed.connect(self.commands["statistics"].trigger)
+        page.examples.opened.connect(self._open_passage)
+        self.pages.addWidget(page)
+        return page
+
     def open_paths(self, paths: Sequence[Path]) -> bool:
         if len(paths) == 1 and paths[0].suffix.lower() in importing.SUFFIXES:
             self._on_recordings.import_labels(paths[0])
@@ -71,7 +84,7 @@ class RecordWorkspace(Workspace):
         return {"paths": [str(each.path) for each in self._chosen()], "place": place_in(self.editor.stack)}
 
     def restore_state(self, state: State) -> None:
-        paths, place = state["paths"], [float(time) for time in state["place"]]
+        paths, place = state["paths"], [float(state["place"][number]) for number in range(5)]
         return_to(place, self.editor.stack, lambda: paths == [str(each.path) for each in self._chosen()])
 
     def can_close(self) -> bool:
@@ -92,6 +105,8 @@ class RecordWorkspace(Workspace):
 
     def press_digit(self, digit: int) -> None:
         session = self.editor.session
+        if self.commands["statistics"].isChecked():
+            return
         if session.recording and session.tier == SPEAKER:
             self.editor.press_speaker_digit(digit)
             return
@@ -175,6 +190,7 @@ class RecordWorkspace(Workspace):
             row(new, add),
             self.search,
             self.list,
+            button("Statistics", self.commands["statistics"].trigger, icon="table"),
         )
         self._browser.setFixedWidth(_SIDEBAR)
         return self._browser
@@ -191,6 +207,7 @@ class RecordWorkspace(Workspace):
                 section="open",
             ),
             *self._on_recordings.rows(),
+            step("statistics", "View", "Statistics", lambda _: self._show_chosen(), "Ctrl+T", checked=False),
             step("next_recording", "View", "Next recording", lambda: self.list.step(1), "Alt+Down"),
             step("previous_recording", "View", "Previous recording", lambda: self.list.step(-1), "Alt+Up"),
             *(
@@ -254,13 +271,17 @@ class RecordWorkspace(Workspace):
 
     def _show_chosen(self) -> None:
         chosen = self._chosen()
+        counting = self.commands["statistics"].isChecked()
         single = self.list.chosen[0] if len(chosen) == 1 else None
         self.editor.show_recording(
             single.recording if single else None, changed=bool(single and single.changed)
         )
         self.many.describe()
         page = (self.capture, self.editor, self.many)[min(len(chosen), 2)]
-        if page is not self.pages.currentWidget():
+        if counting:
+            self.statistics.count()
+            self.pages.setCurrentWidget(self.statistics)
+        elif page is not self.pages.currentWidget():
             # Left to Qt, the keys would go to the page's first button, where Space would press it.
             browsing = self.list.hasFocus() or self.search.hasFocus()
             self.pages.setCurrentWidget(page)
@@ -281,10 +302,22 @@ class RecordWorkspace(Workspace):
     def _hold(self, busy: bool) -> None:
         """The recorder stays on screen while it records."""
         self._browser.setEnabled(not busy)
-        for name in ("next_recording", "previous_recording"):
+        for name in ("next_recording", "previous_recording", "statistics"):
             self.commands[name].setEnabled(not busy)
 
+    def _open_passage(self, passage: "Passage") -> None:
+        """From the statistics to the editor, with the passage selected."""
+        number, stack, margin = passage.recording.id, self.editor.stack, _AROUND_A_PASSAGE_SECONDS
+        place = (passage.start - margin, passage.end + margin, passage.start, passage.start, passage.end)
+        self.commands["statistics"].setChecked(False)
+        if [each.id for each in self._chosen()] == [number]:
+            go_to(place, stack)
+        else:
+            return_to(place, stack, lambda: [each.id for each in self._chosen()] == [number])
+        self.show_recordings([number])
+
     def _new_recording(self) -> None:
+        self.commands["statistics"].setChecked(False)
         self._wanted = None
         self.list.choose([])
         self._show_chosen()

@@ -1,0 +1,1 @@
+"""Who speaks which language how much, and how they switch."""
