@@ -51,7 +51,7 @@ class VoiceRouter:
 
     def _share_out(self, frames: Floats, wide: Floats, first: int, found: Floats) -> None:
         """`wide` is the block with its context, and the block begins at its sample `first`."""
-        levels = frames.reshape(len(frames), -1).std(axis=1)
+        levels = np.sqrt(np.einsum("cfs,cfs->c", frames, frames))
         sounding = np.flatnonzero(levels > _SILENT_RATIO * levels.max()).tolist()
         speakers = self._loudspeakers(frames, sounding)
         if speakers:

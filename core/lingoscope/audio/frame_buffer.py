@@ -75,7 +75,7 @@ def _samples(frame: av.AudioFrame) -> Floats:
         if frame.format.is_planar
         else np.frombuffer(memoryview(planes[0]), kind, frame.samples * channels).reshape(-1, channels).T
     )
-    block = raw.astype(np.float32, order="C")
+    block = raw.astype(np.float32, order="C", copy=not frame.format.is_planar)
     if raw.dtype.kind != "f":
         block *= np.float32(2.0 ** (1 - 8 * raw.itemsize))
         if raw.dtype.kind == "u":

@@ -77,9 +77,9 @@ def check_form(name: str, rate: int, channels: int) -> None:
 
 def finite(block: Floats) -> Floats:
     """Silence in place of NaN, infinite and absurd samples, one of which would spoil all around it."""
-    sizes = np.abs(block)
-    if (sizes < _PLAINLY_SANE).all():
+    if block.min(initial=0) > -_PLAINLY_SANE and block.max(initial=0) < _PLAINLY_SANE:
         return block
+    sizes = np.abs(block)
     # Some programs scale floats as 16- or 32-bit integers, so what is absurd depends on the neighbours.
     sizes = np.where(sizes < 1e10, sizes, np.inf)
     usual = np.percentile(np.where(sizes < np.inf, sizes, 0), 99)
@@ -97,13 +97,18 @@ def resampled(blocks: Iterator[Floats], rate: int, new_rate: int) -> Iterator[Fl
     if rate == new_rate:
         yield from blocks
         return
-    stream, channels = None, 0
+    # A stream for each channel, as interleaved samples would be slow to make and slower to use.
+    streams: list[soxr.ResampleStream] = []
     for block in blocks:
-        channels = len(block)
-        stream = stream or soxr.ResampleStream(rate, new_rate, channels)
-        yield stream.resample_chunk(np.ascontiguousarray(block.T)).T
-    if stream:
-        yield stream.resample_chunk(np.zeros((0, channels), np.float32), last=True).T
+        streams = streams or [soxr.ResampleStream(rate, new_rate, 1) for _ in block]
+        yield np.stack(
+            [
+                stream.resample_chunk(np.ascontiguousarray(row))
+                for stream, row in zip(streams, block, strict=True)
+            ]
+        )
+    if streams:
+        yield np.stack([stream.resample_chunk(np.zeros(0, np.float32), last=True) for stream in streams])
 
 
 def in_blocks_of(size: int, blocks: Iterator[Floats]) -> Iterator[Floats]:
