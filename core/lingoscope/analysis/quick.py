@@ -26,7 +26,7 @@ _GOLDEN_STEP = (math.sqrt(5) - 1) / 2  # however many are taken, its multiples l
 # In stretches.
 _FIRST_ROUND, _ROUND = 10, 6
 _ENOUGH_SPEECH = 7
-_ENOUGH_FOR_DOUBT = 20
+_ENOUGH_FOR_DOUBT = 40
 _MOST_SPEECH = 80
 _MOST_STRETCHES = 250
 _MOST_UNREADABLE = 1

@@ -26,6 +26,7 @@ from lingoscope.wording import counted
 MAX_HOURS = 100
 _SEEK_FROM_SECONDS = 5.0
 _ROUGH_SEEKS_FROM_SECONDS = 2 * 3600
+_FURTHEST_FROM_EVEN = 0.2  # of the file
 _SPARE_SECONDS = 1.0
 _SILENT_PEAK = 3e-4
 
@@ -159,8 +160,16 @@ class AudioFile:
             reader.skim(start)
             return reader
         if (browsing or reader.seekable) and reader.seek(start):
+            if self._restarting and browsing:
+                self._check_place(start, reader.byte)
             return reader
         return opened(closing) if browsing or reader.seekable else reader
+
+    def _check_place(self, seconds: float, byte: int | None) -> None:
+        """Where a clock has started again, the stated length and the jumps cover only part of the file."""
+        share = seconds / (self.expected_seconds or math.inf)
+        if byte is not None and abs(byte / self._media.identity.size - share) > _FURTHEST_FROM_EVEN:
+            raise self._media.error("has a clock that cannot be trusted for jumps")
 
     def _stream(self, container: InputContainer) -> "av.AudioStream":
         streams = container.streams.audio

@@ -63,6 +63,11 @@ class TrackReader:
     def seekable(self) -> bool:
         return self._codec in _SEEKABLE_CODECS or self._codec.startswith("pcm_")
 
+    @property
+    def byte(self) -> int | None:
+        """Where in the file `seek` or `skim` has arrived, if that is known."""
+        return self._put_back[0].pos if self._put_back else None
+
     def seek(self, seconds: float) -> bool:
         """False if it failed, and then the container must be opened anew."""
         with suppress(av.FFmpegError, StopIteration):

@@ -33,4 +33,4 @@ def at_speed(blocks: Iterator[Floats], rate: int, speed: float) -> Iterator[Floa
 def _ready(graph: "av.filter.Graph", channels: int) -> Iterator[Floats]:
     with suppress(av.BlockingIOError, av.EOFError):
         while True:
-            yield graph.pull().to_ndarray().reshape(-1, channels).T
+            yield np.asarray(graph.pull().to_ndarray(), np.float32).reshape(-1, channels).T

@@ -3,8 +3,10 @@ import pytest
 import soundfile
 
 import lingoscope
+from lingoscope.audio.decode import AudioFile
 from lingoscope.audio.source import Samples
-from tests.sounds import RATE, not_speech, silence, speech
+from lingoscope.errors import AudioError
+from tests.sounds import RATE, ffmpeg, not_speech, save, silence, speech
 
 
 def talk(name, minutes):
@@ -52,6 +54,26 @@ def test_a_file_that_is_shorter_than_it_says_is_heard_whole(programme, tmp_path)
     result = lingoscope.identify(tmp_path / "a.flac", quick=True)
     assert (result.language, result.partial) == ("en", False)
     assert "cut short" in result.warning
+
+
+def test_joined_broadcasts_are_heard_whole_as_their_length_is_unknown(tmp_path):
+    parts = [
+        ffmpeg(
+            "-i",
+            save(tmp_path / "a.wav", np.r_[speech(name, 5), silence(100)]),
+            "-c:a",
+            "mp2",
+            tmp_path / f"{name}.ts",
+        )
+        for name in ("french", "russian")
+    ]
+    (tmp_path / "a.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    with AudioFile(parts[0]).browsing() as whole, AudioFile(tmp_path / "a.ts").browsing() as joined:
+        assert all(whole.read(start, start + 1).data.size for start in range(10, 100, 10))
+        with pytest.raises(AudioError, match="cannot be trusted"):
+            for start in range(10, 100, 10):
+                joined.read(start, start + 1)
+    assert lingoscope.identify(tmp_path / "a.ts", quick=True).duration == pytest.approx(210, abs=1)
 
 
 def test_a_stored_quick_result_is_never_taken_for_a_full_one(tmp_path):
