@@ -96,12 +96,18 @@ def turns_of(intervals: Iterable[Interval]) -> list[Interval]:
     ]
 
 
+def _speaking(intervals: Sequence[Interval]) -> list[Interval]:
+    """A transcript's times are rough, so they count only for a speaker who has no turns."""
+    marked = {interval.speaker for interval in intervals if interval.tier == SPEAKER}
+    return turns_of(i for i in intervals if i.tier != TEXT or i.speaker not in marked)
+
+
 def shared_out(intervals: Sequence[Interval]) -> Iterator[tuple[Interval, list[Interval]]]:
     """Each language interval with its pieces, one for each speaker who is heard in it.
 
     A speaker's own language comes before the one for everybody. What nobody's turn covers has no speaker.
     """
-    turns = turns_of(intervals)
+    turns = _speaking(intervals)
     rows: dict[tuple[str | None, int | None], list[Span]] = defaultdict(list)
     for turn in turns:
         rows[turn.speaker, turn.channel].append((turn.start, turn.end))
@@ -133,7 +139,7 @@ def to_segments(intervals: Sequence[Interval], usual_speaker: str | None = None)
     labelled = {speaker: Coverage(p for p in pieces if p.speaker == speaker) for speaker in speakers}
     pieces += [
         bare._replace(value="")
-        for turn in turns_of(intervals)
+        for turn in _speaking(intervals)
         for bare in labelled[turn.speaker].outside(turn)
     ]
     return [
@@ -144,7 +150,7 @@ def to_segments(intervals: Sequence[Interval], usual_speaker: str | None = None)
 
 def by_speaker(intervals: Sequence[Interval]) -> list[Interval]:
     """With each language cut into its speakers' parts, and each text given to whoever speaks most of it."""
-    turns = turns_of(intervals)
+    turns = _speaking(intervals)
     heard = {name: Coverage(t for t in turns if t.speaker == name) for name in {t.speaker for t in turns}}
 
     def owned(text: Interval) -> Interval:

@@ -42,6 +42,12 @@ def test_a_turn_on_one_channel_takes_that_channel_and_the_rest_is_the_usual_spea
     ]
 
 
+def test_text_does_not_lengthen_a_turn():
+    intervals = [Interval(0, 5, "en"), Interval(0, 4, "hello", None, TEXT, "A")]
+    assert [(s.end, s.speaker) for s in to_segments(intervals)] == [(4, "A"), (5, None)]
+    assert to_segments([*intervals, Interval.turn(0, 3, "A")])[0].end == 3
+
+
 def test_editing_languages_leaves_speakers_and_text_alone(project, editor, people):
     editor.add_turn(2, 8, people[0])
     editor.write(1, 9, "one sentence")

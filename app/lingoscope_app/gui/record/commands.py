@@ -23,8 +23,15 @@ if TYPE_CHECKING:
     from lingoscope_app.gui.context import AppContext
 
 _FOR_ONE = ("import_labels", "rename_recording", "export_tier", "identify_recording")
-_FOR_ANY = ("suggest", "delete_recordings", *(f"export_{kind}" for kind in EXPORTS))
-_IN_MENU = ("suggest", "import_labels", "identify_recording", "rename_recording", "delete_recordings")
+_FOR_ANY = ("suggest", "find_speakers", "delete_recordings", *(f"export_{kind}" for kind in EXPORTS))
+_IN_MENU = (
+    "suggest",
+    "find_speakers",
+    "import_labels",
+    "identify_recording",
+    "rename_recording",
+    "delete_recordings",
+)
 
 
 class RecordingCommands:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lingoscope.errors import UsageError
+from lingoscope.diarization import SpeakerCount
+from lingoscope.errors import AudioError, UsageError
 from lingoscope.languages import display_name, match
 from lingoscope.progress import Monitor
 from lingoscope.project.editing import LabelEditor
 from lingoscope.project.records import Recording
 from lingoscope.segments import Clip
-from lingoscope.tiers import LANGUAGE, TierKind
+from lingoscope.tiers import LANGUAGE, SPEAKER, TierKind
 from lingoscope.wording import counted
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project.recordings import named
@@ -46,6 +47,31 @@ def suggest_languages(
         return _Outcome(count, problems)
 
     context.when_installed(key, lambda: _start(context, session, recordings, LANGUAGE, work))
+
+
+def suggest_speakers(
+    context: AppContext, session: Session, recordings: Sequence[Recording], speakers: SpeakerCount
+) -> None:
+    project = context.project
+
+    def work(monitor: Monitor) -> _Outcome:
+        from lingoscope.diarization.turns import find_speakers
+
+        made, problems = 0, []
+        for number, recording in enumerate(recordings):
+            part = monitor.part(number / len(recordings), (number + 1) / len(recordings))
+            try:
+                turns = find_speakers(recording.path, speakers, monitor=part)
+            except AudioError as error:
+                problems.append(str(error))
+                continue
+            # Not "Speaker 1", which may be the pseudonym of somebody else.
+            voices = {name: f"Voice {n}" for n, name in enumerate(dict.fromkeys(t.value for t in turns), 1)}
+            offered = [turn._replace(value=voices[turn.value]) for turn in turns]
+            made += len(LabelEditor(project, recording.id).suggest_turns(offered))
+        return _Outcome(made, problems)
+
+    _start(context, session, recordings, SPEAKER, work)
 
 
 def _start(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 
 from lingoscope.project.database import ProjectError
 from lingoscope.project.records import Label, Recording
-from lingoscope.tiers import SPEAKER
+from lingoscope.tiers import LANGUAGE, SPEAKER
 from lingoscope.wording import clock
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.models import DEFAULT_MODEL
@@ -22,11 +22,22 @@ from lingoscope_app.gui.record.session import Session
 from lingoscope_app.gui.widgets.basics import button, column, label, row, swatch
 from lingoscope_app.gui.widgets.choosers import ModelChooser
 from lingoscope_app.gui.widgets.items import ROOT, Index
+from lingoscope_app.gui.widgets.speaker_count import SpeakerCountChoice
 
 _MOST_LISTED = 100  # the list is laid out again after each decision
 _SETTING = "suggestions"
-_BEFORE = "Let a model propose the languages. Its suggestions count as labels only once you accept them."
-_DURING = "The least certain come first. Enter accepts, a digit corrects, Delete rejects and U skips."
+_ADVICE = {
+    (
+        LANGUAGE,
+        False,
+    ): "Let a model propose the languages. Its suggestions count as labels only once you accept them.",
+    (
+        LANGUAGE,
+        True,
+    ): "The least certain come first. Enter accepts, a digit corrects, Delete rejects and U skips.",
+    (SPEAKER, False): "Let Lingoscope tell the voices apart. You then say once for each who it is.",
+    (SPEAKER, True): "U plays the next. A digit says who it is, and names all the turns of that voice.",
+}
 
 
 class _Queue(QAbstractListModel):
@@ -65,7 +76,7 @@ class Suggestions(QWidget):
         super().__init__()
         self._context, self._session, self._palette = context, session, palette
         self.model_chooser = ModelChooser(context.models, "Model that suggests")
-        self.restrict = QCheckBox("Only the digits' languages")
+        self.restrict = QCheckBox("Only the languages on keys 1–9")
         self.restrict.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._count, self._advice = label(role="small"), label(role="small", wrap=True)
         self.queue = _Queue(cast)
@@ -75,7 +86,8 @@ class Suggestions(QWidget):
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # U walks it from anywhere
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.clicked.connect(lambda index: session.review(self.queue.labels[index.row()]))
-        self._waiting, self._for_languages = QWidget(), QWidget()
+        self.speaker_count = SpeakerCountChoice()
+        self._waiting, self._for_languages, self._for_speakers = QWidget(), QWidget(), QWidget()
         decide = row(
             button("Accept all", commands["accept_all"].trigger),
             button("Reject all", commands["reject_all"].trigger),
@@ -83,8 +95,13 @@ class Suggestions(QWidget):
         self._waiting.setLayout(column(self.list, decide))
         ask = row(self.model_chooser, button("Suggest", commands["suggest"].trigger, icon="sparkle"))
         self._for_languages.setLayout(column(ask, self.restrict))
+        find = button("Find", commands["find_speakers"].trigger, icon="sparkle")
+        self._for_speakers.setLayout(row(self.speaker_count, find))
         layout = column(
-            row(label("Suggestions", "heading"), None, self._count), self._for_languages, self._advice
+            row(label("Suggestions", "heading"), None, self._count),
+            self._for_languages,
+            self._for_speakers,
+            self._advice,
         )
         layout.addWidget(self._waiting, 1)
         layout.addStretch()
@@ -102,6 +119,9 @@ class Suggestions(QWidget):
         self._remember()
         wanted = self._palette.languages if self.restrict.isChecked() else None
         suggesting.suggest_languages(self._context, self._session, recordings, self.model_chooser.key, wanted)
+
+    def find_speakers(self, recordings: Sequence[Recording]) -> None:
+        suggesting.suggest_speakers(self._context, self._session, recordings, self.speaker_count.count_chosen)
 
     def _remember(self) -> None:
         project, key = self._context.project, self.model_chooser.key
@@ -122,8 +142,9 @@ class Suggestions(QWidget):
         waiting = self._session.waiting()
         self.queue.show(waiting[:_MOST_LISTED])
         self._count.setText(f"{len(waiting):,} to review" if waiting else "")
-        self._advice.setText(_DURING if waiting else _BEFORE)
+        self._advice.setText(_ADVICE[self._session.digit_tier, bool(waiting)])
         self._for_languages.setVisible(self._session.tier != SPEAKER)
+        self._for_speakers.setVisible(self._session.tier == SPEAKER)
         self._waiting.setVisible(bool(waiting))
         self._follow()
 

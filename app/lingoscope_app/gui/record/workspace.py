@@ -196,7 +196,7 @@ class RecordWorkspace(Workspace):
         return self._browser
 
     def _rows(self) -> list[Action]:
-        step = partial(Action, section="recording")
+        step, ask = partial(Action, section="recording"), partial(Action, section="suggestions")
         return [
             Action(
                 "new_recording",
@@ -222,13 +222,19 @@ class RecordWorkspace(Workspace):
                 for n in (*range(1, DIGITS + 1), 0)
             ),
             Action("edit_digits", "Label/Digits", "Choose the languages…", self.digits.edit),
-            Action(
+            ask(
                 "suggest",
                 "Label",
                 "Suggest languages",
                 lambda: self.editor.suggestions.suggest(self._chosen()),
                 "G",
-                section="suggestions",
+            ),
+            ask(
+                "find_speakers",
+                "Label",
+                "Find speakers",
+                lambda: self.editor.suggestions.find_speakers(self._chosen()),
+                "Shift+G",
             ),
         ]
 

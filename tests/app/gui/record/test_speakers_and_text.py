@@ -1,10 +1,12 @@
 """The speaker and text lanes, with mouse and keys."""
 
+import numpy as np
 from PySide6.QtTest import QTest
 
 from lingoscope.segments import Segment
 from lingoscope.tiers import SPEAKER, TEXT, Interval
 from lingoscope_app.gui.project.speakers import SpeakerDialog
+from tests import sounds
 from tests.plots import color_at
 
 
@@ -59,6 +61,19 @@ def test_each_voice_is_named_once(user):
     user.name_speaker("Ben")
     assert user.played == [(2, 9), (9, 14)]
     assert user.tier(SPEAKER) == [(0, 2, "Ben"), (2, 9, "Ann"), (9, 14, "Ben"), (14, 16, "Ann")]
+
+
+def test_speakers_are_found_and_a_bilingual_stays_one_voice(make_user, tmp_path):
+    parts = [sounds.speech(name, 6) for name in ("english", "italian", "spanish")]
+    user = make_user(sounds.save(tmp_path / "talk.wav", np.concatenate(parts)))
+    user.page.suggestions.speaker_count.show_value(2)
+    user.press("Shift+G")
+    user.settle()
+    assert sorted(turn.value for turn in user.page.suggestions.queue.labels) == ["Voice 1", "Voice 2"]
+    user.drag(3, height=0.3)
+    user.press("1")
+    user.name_speaker("Ann")
+    assert [any(a < time < b for a, b, _ in user.tier(SPEAKER)) for time in (3, 9, 15)] == [True, False, True]
 
 
 def test_text_is_typed_on_its_lane_and_a_speaker_is_chosen_for_a_segment(user):
