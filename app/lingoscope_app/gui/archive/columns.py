@@ -30,7 +30,7 @@ def _language(entry: Entry) -> str:
 
 def _confidence(entry: Entry) -> str:
     if entry.result and entry.result.confidence is not None:
-        return confidence_text(entry.result.confidence)
+        return "✓ " * bool(entry.in_force) + confidence_text(entry.result.confidence)
     return "Reviewed" if entry.in_force and entry.reviewable else ""
 
 

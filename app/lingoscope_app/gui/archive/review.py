@@ -20,7 +20,7 @@ _AT_ONCE = 40  # more rows than this are saved on another thread
 
 
 class Review(QObject):
-    """`sought` are the filter's languages. `options` are what the digit keys stand for, from 1."""
+    """`sought` are the filter's languages. `options` are what the digit keys stand for."""
 
     changed = Signal()
     saved = Signal()
@@ -36,10 +36,10 @@ class Review(QObject):
         self.listener = Listener(context)
         self.row: ArchiveRow | None = None
         self.question: Question | None = None
-        self.options: list[tuple[str, float | None]] = []
+        self.options: dict[int, tuple[str, float | None]] = {}
         self.sought: Collection[str] = ()
         self._asked_of: tuple[object, ...] = ()
-        self._named: list[str] = []
+        self._named: dict[int, str] = {}
         self._busy = False
 
     @property
@@ -59,10 +59,10 @@ class Review(QObject):
 
     def ask(self, question: Question | None, at: Segment | None = None, seconds: float | None = None) -> None:
         """Turn to a part of the current row. Whoever was listening hears that next."""
-        self.question, self.options = question, []
+        self.question, self.options = question, {}
         if question and self.row:
-            offered = dict(self.row.entry.alternatives(question)[:_FROM_THE_MODEL])
-            self.options = [*offered.items(), *((x, None) for x in self._named if x not in offered)][:KEYS]
+            self.options = dict(enumerate(self.row.entry.alternatives(question)[:_FROM_THE_MODEL], 1))
+            self.options |= {digit: (label, None) for digit, label in sorted(self._named.items())}
         self.changed.emit()
         if self.listener.on or at:
             self._listen(at, seconds)
@@ -81,8 +81,11 @@ class Review(QObject):
 
     def name(self, language: str, selected: Sequence[ArchiveRow] = ()) -> None:
         """Like `decide`, and the language gets a key for the rows to come."""
-        if language not in self._named:
-            self._named = [*self._named, language][_FROM_THE_MODEL - KEYS :]
+        if language not in self._named.values():
+            # The next free key or else the oldest, so that the others keep their meaning.
+            free = [digit for digit in range(_FROM_THE_MODEL + 1, KEYS + 1) if digit not in self._named]
+            self._named.pop(digit := [*free, *self._named][0], None)
+            self._named[digit] = language
         self.decide(language, selected)
 
     def take_back(self, selected: Sequence[ArchiveRow]) -> None:

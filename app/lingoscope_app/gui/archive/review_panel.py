@@ -141,8 +141,8 @@ class ReviewPanel(Frame):
 
     def _pick(self, digit: int) -> None:
         options = self._review.options
-        if digit <= len(options):
-            language = NO_SPEECH if digit == 0 else None if digit == 1 else options[digit - 1][0]
+        if digit == 0 or digit in options:
+            language = NO_SPEECH if digit == 0 else None if digit == 1 else options[digit][0]
             self._review.decide(language, self._selected())
 
     def _ask_name(self) -> None:
@@ -168,13 +168,13 @@ class ReviewPanel(Frame):
         self._offer_parts(entry, question)
         self.strip.show_question(entry, question)
         for digit, key in enumerate(self.keys[:KEYS], 1):
-            if digit <= len(review.options):
-                meaning = _meaning(*review.options[digit - 1])
+            if digit in review.options:
+                meaning = _meaning(*review.options[digit])
                 if several:
                     meaning = _EACH if digit == 1 else meaning._replace(remark="")
                 key.show_meaning(meaning, "Confirm" if digit == 1 else "Choose")
-            key.setVisible(digit <= len(review.options))
-            self.commands[f"review-{digit}"].setEnabled(digit <= len(review.options))
+            key.setVisible(digit in review.options)
+            self.commands[f"review-{digit}"].setEnabled(digit in review.options)
         for control in (self.play_button, self.keys[-1], self.name):
             control.setEnabled(question is not None)
         for name in ("play", "name", "0"):

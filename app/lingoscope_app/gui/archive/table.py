@@ -206,7 +206,7 @@ def _paint_cell(painter: QPainter, box: QRect, row: ArchiveRow, column: int) -> 
     elif column == TAGS and "wrong tag" in row.states:
         color = colors.danger
     elif COLUMNS[column].numeric:
-        if column == CONFIDENCE and result and result.confidence is None:
+        if column == CONFIDENCE and row.entry.in_force:
             color = colors.accent
         box.adjust(0, 0, -_SORT_ARROW, 0)
     elif column == SHARES and result and len(result.shares) > 1:

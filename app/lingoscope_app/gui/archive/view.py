@@ -72,6 +72,7 @@ class ArchiveView(QStackedWidget):
         self.filter.textChanged.connect(self._apply_filter)
         self.filter.returnPressed.connect(self.table.setFocus)
         self.sidebar.counts.chosen.connect(self.filter.setText)
+        self.sidebar.counts.clicked.connect(lambda: self.table.setFocus())
         self.table.opened.connect(self._open_row)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.table.selectionModel().currentChanged.connect(self._follow_selection)

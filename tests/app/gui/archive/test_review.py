@@ -62,7 +62,7 @@ def test_from_a_dropped_folder_through_review_and_a_restart_to_a_workbook(
     assert [stretch[0] for stretch in played] == [ODD, "take.wav"]
     press("lMboshi\n")
     assert archive.panel.position.text() == "3 of 4"
-    press(str(len(archive.review.options)))  # the name that was typed has a key now
+    press("6")  # the name that was typed has a key now
     press("0")
     assert shown(archive, LANGUAGE) == ["Spanish", "Mboshi", "Mboshi", "No speech"]
     press("z", Qt.KeyboardModifier.ControlModifier)
