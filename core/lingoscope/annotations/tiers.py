@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lingoscope.errors import LingoscopeError
-from lingoscope.languages import base_language, canonical, known_languages, tidy
+from lingoscope.languages import base_language, canonical, is_language, known_languages, tidy
 from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, TierKind
 
 # What files call each kind. The first name is the one that is written.
@@ -129,8 +129,12 @@ def likely_choice(tiers: Sequence[Tier], recording: str = "") -> TierChoice:
 
 def names_languages(intervals: Sequence[Annotation]) -> bool:
     """Whether most of the texts are languages' names or codes, and not, say, words."""
-    known, sample = known_languages(), intervals[:500]
-    return sum(base_language(canonical(interval.text)) in known for interval in sample) > 0.6 * len(sample)
+    common, texts = known_languages(), [interval.text for interval in intervals[:500]]
+    # Most words of three letters are some rare language's code.
+    named = [
+        base_language(canonical(t)) in common or (len(t) > 3 and is_language(canonical(t))) for t in texts
+    ]
+    return sum(named) > 0.6 * len(texts)
 
 
 def flattened(intervals: Iterable[Annotation]) -> list[Annotation]:

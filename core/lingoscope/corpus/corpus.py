@@ -54,12 +54,16 @@ Row = Clip | str | Caution
 
 @dataclass(frozen=True)
 class Corpus:
-    """`problems` has a sentence for each skipped row. The clips' audio has not been opened yet."""
+    """`problems` has a sentence for each skipped row, and `cautions` one for each doubt about a table.
+
+    The clips' audio has not been opened yet.
+    """
 
     path: Path
     layout: str
     clips: tuple[Clip, ...]
     problems: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

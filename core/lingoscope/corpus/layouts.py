@@ -24,7 +24,7 @@ _EXPECTED = "A corpus is a manifest, a project, or a folder with a folder of rec
 def read_corpus(path: Path, monitor: Monitor) -> Corpus:
     """A manifest or a corpus folder. Rows that cannot be used are skipped, and listed in `problems`."""
     path = path.absolute()
-    clips, problems = [], []
+    clips, problems, cautions = [], [], []
     try:
         layout, rows = _rows(path)
         for number, row in enumerate(rows):
@@ -33,6 +33,7 @@ def read_corpus(path: Path, monitor: Monitor) -> Corpus:
             check_row_count(path, number + 1)
             if isinstance(row, Caution):
                 monitor.warn(row.message)
+                cautions.append(row.message)
             elif isinstance(row, str):
                 problems.append(row)
             else:
@@ -41,7 +42,7 @@ def read_corpus(path: Path, monitor: Monitor) -> Corpus:
         raise CorpusError(f"{error.filename or path} cannot be read: {cause(error)}.") from error
     if not clips:
         raise CorpusError(f"{path} has no labelled recordings. {problems[0] if problems else _EXPECTED}")
-    return Corpus(path, layout, tuple(clips), tuple(problems))
+    return Corpus(path, layout, tuple(clips), tuple(problems), tuple(cautions))
 
 
 def _rows(path: Path) -> tuple[str, Iterator[Row]]:

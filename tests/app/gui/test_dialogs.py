@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from lingoscope_app.gui.settings import user_settings
 from lingoscope_app.gui.widgets import dialogs
-from lingoscope_app.gui.widgets.languages import language_completer
+from lingoscope_app.gui.widgets.languages import LanguageChooser, language_completer
 from lingoscope_app.gui.widgets.new_label import checked_label
 
 FILTERS = "Workbook (*.xlsx);;CSV (*.csv)"
@@ -57,3 +57,12 @@ def test_rare_languages_are_completed_after_common_ones(qtbot):
     qtbot.keyClicks(field, "adyg")
     assert completer.currentCompletion() == "Adyghe"
     completer.popup().hide()
+
+
+def test_a_chooser_that_takes_any_name_asks_too(qtbot, monkeypatch):
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: box.defaultButton().click())
+    qtbot.addWidget(chooser := LanguageChooser(open_ended=True))
+    chooser.set_available(["en", "es"])
+    qtbot.keyClicks(chooser.search, "Spansh, Adyghe")
+    chooser.search.returnPressed.emit()
+    assert chooser.chosen == ("es", "ady")

@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from lingoscope.errors import UsageError
-from lingoscope.languages import all_languages, canonical, choose, display_name, known_languages, match
+from lingoscope.errors import Cancelled, UsageError
+from lingoscope.languages import all_languages, choose, display_name, known_languages, match
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button, column, label, literal, row, tooltip
+from lingoscope_app.gui.widgets.new_label import checked_labels
 
 _CODE = Qt.ItemDataRole.UserRole
 
@@ -154,7 +155,13 @@ class LanguageChooser(QPushButton):
                 self.menu().close()
                 return
             if self._open_ended:  # "Ma" may be a language of its own, and not the start of Malay
-                codes = tuple(map(canonical, names))
+                try:
+                    codes = tuple(checked_labels(self, names, self._listed()).values())
+                except Cancelled:
+                    return
+                if not self.menu().isVisible():  # the question closed it
+                    self.set_chosen([*self._ticked, *codes])
+                    return
             elif shown and "," not in self.search.text():
                 codes = (shown[0],)
             else:
