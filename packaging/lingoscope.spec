@@ -1,12 +1,13 @@
 # PyInstaller's settings. build.py runs this, after drawing the icons into the work folder.
 import re
 import sys
+from importlib import metadata
 from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
 from contents import modules, resources
 from notices import write_licences
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 from lingoscope.version import __version__
 
@@ -29,9 +30,12 @@ def is_carried(name, source, kind):
 
 
 data = [*resources(), *collect_data_files("iso639"), *collect_data_files("chardet")]
+# chardet is compiled by mypyc, so its imports cannot be seen, and its shared library is named by a hash.
+compiled = [file.name.partition(".")[0] for file in metadata.files("chardet") if "__mypyc" in file.name]
+hidden = [*modules(), *collect_submodules("chardet"), *compiled]
 analysis = Analysis(
     ["entry.py"],
-    hiddenimports=modules(),
+    hiddenimports=hidden,
     datas=data,
     excludes=UNUSED,
     hooksconfig={"matplotlib": {"backends": ["Agg", "SVG", "PDF"]}},

@@ -145,7 +145,7 @@ class Database:
             return
         try:
             uri = ":memory:" if self._image else f"{self._uri}?mode={mode}"
-            connection = sqlite3.connect(uri, _PATIENCE_SECONDS, uri=True, isolation_level=None)
+            connection = sqlite3.connect(uri, timeout=_PATIENCE_SECONDS, uri=True, isolation_level=None)
             with closing(connection):  # closing without a commit rolls back
                 self._thread.connection = connection
                 if self._image:
