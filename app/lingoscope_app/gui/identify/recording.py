@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from lingoscope.analysis.batch import identify
-from lingoscope.analysis.pipeline import analyse
 from lingoscope.audio.decode import AudioFile
 from lingoscope.decision.result import Result
 from lingoscope.display.findings import Findings, find
@@ -18,6 +17,7 @@ from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
 from lingoscope_app.gui.identify.comparison import Comparison
 from lingoscope_app.gui.identify.export import export_curves
 from lingoscope_app.gui.identify.presentation import Presentation
+from lingoscope_app.gui.identify.selection import SelectionCard
 from lingoscope_app.gui.identify.speakers import SpeakersCard
 from lingoscope_app.gui.identify.tracks import TrackCard
 from lingoscope_app.gui.identify.verdict import VerdictCard
@@ -28,7 +28,7 @@ from lingoscope_app.gui.lanes.stack import FileStack
 from lingoscope_app.gui.model_selection import ChosenModel
 from lingoscope_app.gui.place import place_in, return_to
 from lingoscope_app.gui.theme import zoomed
-from lingoscope_app.gui.widgets.basics import button, column, label, row
+from lingoscope_app.gui.widgets.basics import button, column, row
 from lingoscope_app.gui.widgets.installer import Installer
 from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
 
@@ -68,7 +68,8 @@ class RecordingView(QWidget):
         self.stack.failed.connect(self._report_failure)
         axis.selection_settled.connect(self._judge_selection)
 
-        self.verdict, self.selection = VerdictCard("Whole recording"), VerdictCard("Selection", brief=True)
+        self.verdict = VerdictCard("Whole recording")
+        self.selection = SelectionCard(axis, context.jobs, context.models)
         self.retry_button = button("Listen again", self._judge, icon="refresh")
         self.verdict.body.addWidget(self.retry_button)
         self.installer = Installer(context.models, context.jobs)
@@ -78,17 +79,13 @@ class RecordingView(QWidget):
         self.tracks.heard.connect(self._leave_speechless_track)
 
         self._install_card, self._warning = Card("", self.installer), Banner()
-        self._hint = label(
-            "Drag across the lanes to get the verdict for just that stretch.", "small", wrap=True
-        )
-        self._hint.setContentsMargins(4, 0, 4, 0)
         self.speakers = SpeakersCard(self.stack, context.jobs)
         self.diagnostics = DiagnosticsHost(self.stack, context.player)
         self.comparison = Comparison(self.stack, context.models)
         self.comparison.switched.connect(self._name_model)
         cards = QWidget()
-        verdicts = (self._install_card, self.tracks, self.verdict, self._warning, self.selection, self._hint)
-        tools = (self.speakers, self.comparison, self.diagnostics)
+        verdicts = (self._install_card, self.tracks, self.verdict, self._warning, self.selection)
+        tools = (self.selection.hint, self.speakers, self.comparison, self.diagnostics)
         self._cards = column(*verdicts, *tools, None, spacing=10, margins=12)
         cards.setLayout(self._cards)
         self._side = Panel("right", scrolling(cards))
@@ -248,33 +245,7 @@ class RecordingView(QWidget):
         self.verdict.progress.follow(job)
 
     def _judge_selection(self) -> None:
-        path, chosen, stretch = self.path, self._chosen, self.axis.selection
-        self._context.jobs.drop(self.selection)
-        usable = chosen is not None and chosen.ready
-        self.selection.setVisible(usable and stretch is not None)
-        self._hint.setVisible(usable and stretch is None)
-        self.selection.say("Listening…")
-        if not (path and chosen and usable and stretch):
-            return
-
-        (start, end), track, channel = stretch, self.track, self.axis.selected_channel
-
-        def work(monitor: JobMonitor) -> Result:
-            model, source = self._context.models.load(chosen.key, monitor), AudioFile(path, track)
-            return analyse(
-                source, model=model, languages=chosen.candidates, start=start, end=end, channel=channel,
-                workings=False, monitor=monitor,
-            ).result  # fmt: skip
-
-        job = self._context.jobs.start(
-            work,
-            key=self.selection,
-            owner=self,
-            on_done=self.selection.show_result,
-            on_error=lambda text: self.selection.say("No verdict", text, "danger"),
-            on_finished=lambda: self.selection.say("Stopped") if job.cancelled else None,
-        )
-        self.selection.progress.follow(job)
+        self.selection.judge(self.path, self.track, self._chosen)
 
     def _clear(self) -> None:
         installing = bool(self._chosen and self._chosen.needs_install)
