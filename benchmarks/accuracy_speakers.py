@@ -85,8 +85,8 @@ def _case(talk) -> Case:
     return Case(Samples(talk.samples, RATE), annotation((a, b, voice.name) for a, b, voice in talk.turns))
 
 
-def _with_bilingual(bench: Bench, count: int) -> Iterator[Case]:
-    """The bilingual speaker changes language at every prompt, and talks with another telephone voice."""
+def _with_bilingual(bench: Bench, count: int, *, alone: bool) -> Iterator[Case]:
+    """The bilingual speaker changes language at every prompt, alone or with another telephone voice."""
     random = np.random.default_rng(3)
     own = [[c for c in bilingual_clips(bench, "test") if c.language == code] for code in ("en", "es")]
     sounds = bench.debian / "usr" / "share" / "asterisk" / "sounds"
@@ -94,7 +94,7 @@ def _with_bilingual(bench: Bench, count: int) -> Iterator[Case]:
         other = ("fr_CA_f_June", "it_IT_m_Carlo", "ru_RU_f_IvrvoiceRU", "it_IT_f_Menardi")[number % 4]
         prompts = [Clip(path, "", other) for path in sorted((sounds / other).glob("vm-*.wav"))]
         clips = [side[random.integers(len(side))] for _ in range(10) for side in own]
-        clips += [prompts[n] for n in random.permutation(len(prompts))[:20]]
+        clips += [prompts[n] for n in random.permutation(len(prompts))[: 0 if alone else 20]]
         yield _case(conversation(voices(clips, most_clips=20), random, 90))
 
 
@@ -108,4 +108,5 @@ def run(bench: Bench) -> Iterator[Figure]:
     cases = [Case(Samples(mono_16k(folder / f"{name}.opus"), RATE), truth) for name, truth in truths.items()]
     yield from scored("meetings", cases, at_most=20)
 
-    yield from scored("a bilingual and another", list(_with_bilingual(bench, 4 if bench.quick else 8)))
+    for title, alone in (("a bilingual and another", False), ("a bilingual alone", True)):
+        yield from scored(title, list(_with_bilingual(bench, 4 if bench.quick else 8, alone=alone)))

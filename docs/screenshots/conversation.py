@@ -41,4 +41,5 @@ def shoot(studio):
     window.current.show_recordings([1])
     studio.settle()
     window.context.actions["statistics"].trigger()
+    studio.settle()
     studio.save("statistics")

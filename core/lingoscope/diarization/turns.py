@@ -24,6 +24,7 @@ from lingoscope.progress import Monitor
 from lingoscope.tiers import Interval, in_order
 
 PARAMETERS_FILE = ENCODER_FILE.with_name("clustering.safetensors")
+_LATE_FRAMES = 2  # the encoder remembers the last voice, so a change is found this much too late
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _turns(channels: Sequence[Voices], labels: Ints, seconds: float) -> list[Int
     by_channel = np.split(labels, np.cumsum([len(each.first) for each in channels[:-1]], dtype=int))
     for each, own in zip(channels, by_channel, strict=True):
         first, _ = runs(own)
-        bounds = np.maximum.accumulate(np.r_[0, each.boundaries()[first[1:]]])
+        bounds = np.maximum.accumulate(np.r_[0, each.boundaries(_LATE_FRAMES)[first[1:]]])
         channel = each.channel if len(channels) > 1 else None
         turns += [
             Interval.turn(start, min(end, seconds), str(own[first[run]]), channel)

@@ -28,9 +28,9 @@ class Voices(NamedTuple):
         """(frames,): the depth of pause, which is 1 wherever silence was cut out."""
         return np.where(np.diff(self.speech.frames, prepend=-2) > 1, 1, self.speech.pause)
 
-    def boundaries(self) -> Ints:
-        """For each cell, the frame near its start at which a turn would best begin."""
-        near = self.first[:, None] + np.arange(CELL_FRAMES) - CELL_FRAMES // 2
+    def boundaries(self, earlier: int = 0) -> Ints:
+        """For each cell, the frame at which a turn would best begin: near its start, or `earlier` still."""
+        near = self.first[:, None] + np.arange(-earlier, CELL_FRAMES) - CELL_FRAMES // 2
         near = near.clip(0, len(self.speech.frames) - 1)
         best: Ints = near[np.arange(len(near)), self.pauses()[near].argmax(axis=1)]
         return best

@@ -19,8 +19,11 @@ class Cell(NamedTuple):
 
 
 class FigureTable(NamedTuple):
+    """`languages` has a code for each column that is about one, and is otherwise empty."""
+
     header: list[str]
     rows: list[list[Cell]]
+    languages: Sequence[str] = ()
 
 
 def language_table(statistics: Statistics) -> FigureTable:
@@ -32,7 +35,8 @@ def language_table(statistics: Statistics) -> FigureTable:
         by_language = grouped(whole, lambda passage: passage.language)
         cells = [Cell(_time(own, code), by_language.get(code, ())) for code in codes]
         rows.append([Cell(name), Cell(clock(own.seconds, 1), [p for p in whole if p.language]), *cells])
-    return FigureTable(["Speaker", "Speech", *(display_name(code) or "No language" for code in codes)], rows)
+    titles = [display_name(code) or "No language" for code in codes]
+    return FigureTable(["Speaker", "Speech", *titles], rows, ["", "", *codes])
 
 
 def switching_table(statistics: Statistics) -> FigureTable:

@@ -84,7 +84,9 @@ class SpeakersCard(Card):
         for turn in turns or ():
             seconds[turn.value] += turn.end - turn.start
         self.fields = [self._name_field(name) for name in seconds]
-        lines = [row(f, label(clock(s), "muted")) for f, s in zip(self.fields, seconds.values(), strict=True)]
+        lines = [
+            row(f, None, label(clock(s), "muted")) for f, s in zip(self.fields, seconds.values(), strict=True)
+        ]
         old, self._people = self._people, QWidget()
         self._people.setLayout(column(*lines, spacing=4))
         self.body.replaceWidget(old, self._people)
@@ -98,6 +100,7 @@ class SpeakersCard(Card):
 
     def _name_field(self, speaker: str) -> QLineEdit:
         field = QLineEdit(placeholderText=speaker, maxLength=_LONGEST_NAME)
+        field.setFixedWidth(180)
         field.setAccessibleName(f"Name of {speaker}")
         field.textChanged.connect(partial(self._rename, speaker))
         return field

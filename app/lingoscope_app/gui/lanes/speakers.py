@@ -9,7 +9,7 @@ from lingoscope_app.gui.lanes.items import Block
 from lingoscope_app.gui.lanes.timeline import TimelineLane
 from lingoscope_app.gui.theme import theme
 
-_TICK_LETTERS = 6
+_TICK_LETTERS = 7
 
 
 class SpeakersLane(TimelineLane):

@@ -130,6 +130,7 @@ class StatisticsPage(QWidget):
         if not event.spontaneous():
             self._say("Counting…", "The first time, each recording is heard to find its pauses.")
             self.count()
+            self.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -156,12 +157,12 @@ class StatisticsPage(QWidget):
         title = label("Statistics", "heading")
         toolbar = Toolbar(title, 8, self.scope, self.speaker, self.progress, None, self.export_button, close)
         times, switches, directions, lengths = self.tables.values()
-        below = row(column(directions, lengths, None, spacing=10), self.histogram, spacing=16)
-        below.setStretch(0, 1)
-        below.setStretch(1, 1)
-        figures = column(
-            times, switches, label(_MEANINGS, "small", wrap=True), below, None, spacing=10, margins=12
-        )
+        above = row(column(times, None), self.histogram, spacing=16)
+        above.setStretch(0, 3)
+        above.setStretch(1, 2)
+        below = row(column(directions, None), column(lengths, None), spacing=10)
+        meanings = label(_MEANINGS, "small", wrap=True)
+        figures = column(above, switches, meanings, below, None, spacing=8, margins=12)
         content = Frame("surface")
         content.setLayout(column(self.ruler, self.timeline, 4, figures, spacing=0))
         self._views = QStackedWidget()

@@ -6,7 +6,8 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 
 from lingoscope.segments import Segment
 from lingoscope.statistics.passages import Passage
@@ -16,6 +17,7 @@ from lingoscope_app.gui.lanes.axis import TimeAxis
 from lingoscope_app.gui.lanes.plot import Mouse
 from lingoscope_app.gui.lanes.speakers import SpeakersLane
 from lingoscope_app.gui.theme import theme
+from lingoscope_app.gui.widgets.basics import swatch
 from lingoscope_app.gui.widgets.items import RIGHT, set_up_table
 from lingoscope_app.gui.widgets.plot import ThemedPlot
 
@@ -33,7 +35,6 @@ class FigureTableView(QTreeWidget):
         self.setProperty("role", "")
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.header().setResizeContentsPrecision(50)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.table = FigureTable([], [])
         self.itemClicked.connect(self._pick)
         self.itemActivated.connect(self._pick)
@@ -48,9 +49,24 @@ class FigureTableView(QTreeWidget):
             for number in range(1, len(table.header)):
                 item.setTextAlignment(number, RIGHT)
         self.addTopLevelItems(items)
+        for number, language in enumerate(table.languages):
+            self.headerItem().setIcon(number, swatch(language) if language else QIcon())
+        self._share_width()
         rows = min(len(items), _MOST_ROWS_IN_VIEW) * self.sizeHintForRow(0)
         self.setFixedHeight(self.header().sizeHint().height() + rows + 2 * self.frameWidth() + 12)
         self.setVisible(bool(items))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Each column gets what it needs, and an equal part of what is left."""
+        header = self.header()
+        needs = [max(self.sizeHintForColumn(n), header.sectionSizeHint(n)) for n in range(header.count())]
+        spare = max(self.viewport().width() - sum(needs), 0) // max(len(needs), 1)
+        for number, need in enumerate(needs):
+            self.setColumnWidth(number, need + spare)
 
     def _pick(self, item: QTreeWidgetItem, number: int) -> None:
         if examples := self.table.rows[self.indexOfTopLevelItem(item)][number].examples:
@@ -103,7 +119,8 @@ class LengthHistogram(ThemedPlot):
     def __init__(self) -> None:
         super().__init__("Stretches by length", "Length of a stretch, in seconds", "Stretches")
         self.classes: dict[str, list[list[Passage]]] = {}
-        self.setMinimumSize(300, 170)
+        self.setMinimumWidth(300)
+        self.setFixedHeight(140)
         self.getAxis("bottom").setTicks([list(enumerate(LENGTH_CLASSES))])
         self.scene().sigMouseClicked.connect(self._click)
         theme().changed.connect(self._draw)
