@@ -258,7 +258,7 @@ class _Strip(TimelineLane):
             self.set_segments(segments)
 
     def click(self, mouse: Mouse) -> None:
-        row, segment = self._review.row, self._segment_at(mouse.seconds, mouse.y)
+        row, segment = self._review.row, self.segment_at(mouse.seconds, mouse.y)
         if row and segment:
             self._review.ask(
                 row.entry.question_about(segment.track, segment.language), segment, mouse.seconds

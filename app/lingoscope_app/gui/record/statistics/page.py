@@ -74,8 +74,12 @@ class StatisticsPage(QWidget):
         self.tables = {name: FigureTableView(name) for name in TABLES}
         self.examples = ExampleBar(context.player)
         self._lay_out()
-        for view in (self.timeline, self.histogram, *self.tables.values()):
-            view.picked.connect(self.examples.offer)
+        for picked in (
+            self.timeline.picked,
+            self.histogram.picked,
+            *(t.picked for t in self.tables.values()),
+        ):
+            picked.connect(self.examples.offer)
         for changed in (self.scope.changed, self.speaker.activated, self.withheld_box.clicked):
             changed.connect(self.count)
         self.examples.moved.connect(self._mark_example)
@@ -154,8 +158,10 @@ class StatisticsPage(QWidget):
             menu.addAction(title, partial(self.export, kind))
         self.export_button.setMenu(menu)
         close = icon_button("close", "Close the statistics", self.closed.emit)
-        title = label("Statistics", "heading")
-        toolbar = Toolbar(title, 8, self.scope, self.speaker, self.progress, None, self.export_button, close)
+        heading = label("Statistics", "heading")
+        toolbar = Toolbar(
+            heading, 8, self.scope, self.speaker, self.progress, None, self.export_button, close
+        )
         times, switches, directions, lengths = self.tables.values()
         above = row(column(times, None), self.histogram, spacing=16)
         above.setStretch(0, 3)
