@@ -45,10 +45,9 @@ def voice_features(samples: Floats) -> Floats:
     hops = count // _HOP_CELLS + 1
     padded = np.pad(mel, ((hop, (hops + 1) * hop - len(mel)), (0, 0)), "reflect")
     windows = np.stack([padded[n * hop : (n + 2) * hop] for n in range(hops + 1)], axis=1)
-    windows *= _MEL_POWER / (windows.mean(axis=(0, 2), keepdims=True) + 1e-12)
     embeddings, states = (
         (each[:_HOP_CELLS, 1:] + each[_HOP_CELLS:, :-1]).swapaxes(0, 1).reshape(hops * _HOP_CELLS, -1) / 2
-        for each in encoder().run(["cells", "states"], {"mel": windows})
+        for each in encoder().run(["cells", "states"], {"mel": _normalised(windows)})
     )
     spectra = (
         np.log(padded[hop : hop + count * CELL_STEPS] + 1e-5).reshape(count, CELL_STEPS, -1).mean(axis=1)
@@ -56,3 +55,18 @@ def voice_features(samples: Floats) -> Floats:
     # The top layer follows a change of voice about one cell late.
     parts = embeddings[1 : count + 1], _STATE_WEIGHT * states[:count], _SPECTRUM_WEIGHT * spectra
     return np.hstack(parts, dtype=np.float32)
+
+
+def window_embeddings(samples: Floats, most: int) -> Floats:
+    """(windows, 256) from up to `most` windows spread over speech at 16 kHz. Brief speech is repeated."""
+    length = WINDOW_CELLS * CELL_STEPS * HOP
+    filled = np.resize(samples, max(len(samples), length))
+    starts = np.linspace(0, len(filled) - length, min(-(-len(filled) // length), most), dtype=int)
+    windows = np.stack([mel_power(filled[start : start + length], BANDS) for start in starts], axis=1)
+    vectors: Floats = encoder().run(["windows"], {"mel": _normalised(windows)})[0]
+    return vectors
+
+
+def _normalised(windows: Floats) -> Floats:
+    windows *= _MEL_POWER / (windows.mean(axis=(0, 2), keepdims=True) + 1e-12)
+    return windows

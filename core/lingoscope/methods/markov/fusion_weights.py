@@ -34,6 +34,10 @@ class Trial:
         centred = scores - scores.mean(axis=2, keepdims=True)
         return cls(utterance, centred.sum(axis=1), centred[:, :_OPENING_ROWS].sum(axis=1))
 
+    def true_score(self, weights: Floats) -> float:
+        """The fused score per second of the utterance's own label."""
+        return float(weights @ self.total[:, self.utterance.label]) * FRAME_RATE / len(self.utterance.test)
+
 
 def fit_fusion(trials: Sequence[Trial], monitor: Monitor) -> tuple[Floats, Calibration]:
     """A weight for each of one or two parts, and the calibration of their weighted sum."""

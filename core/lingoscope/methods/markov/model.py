@@ -24,6 +24,7 @@ from lingoscope.methods.markov.supervectors import SupervectorClassifier
 from lingoscope.methods.markov.trigrams import compressed
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import ModelInfo
+from lingoscope.methods.open_set import OpenSet
 from lingoscope.methods.training_set import TrainingSet
 from lingoscope.progress import Monitor
 
@@ -41,9 +42,12 @@ def acoustic_spec(name: str, states: int, settings: AcousticSettings, info: Mode
 class MarkovModel(Model):
     """A weighted sum of parts. The states that it shows are those of its last part."""
 
-    def __init__(self, info: ModelInfo, parts: Mapping[str, Part], weights: Floats) -> None:
+    def __init__(
+        self, info: ModelInfo, parts: Mapping[str, Part], weights: Floats, open_set: OpenSet
+    ) -> None:
         super().__init__(info)
         self.settings, self.parts, self.weights = self._settings(info), parts, weights
+        self.open_set = open_set
         self.front_end = front_end(self.settings)
 
     @classmethod
@@ -73,7 +77,9 @@ class MarkovModel(Model):
         return list(self.parts.values())[-1].state(value)
 
     def score(self, utterance: Utterance) -> Evidence:
-        return self.evidence(self.front_end.compute(utterance), utterance.seconds)
+        return self.open_set.applied(
+            self.evidence(self.front_end.compute(utterance), utterance.seconds), utterance
+        )
 
     def evidence(self, features: Floats, seconds: float) -> Evidence:
         scored = self.score_frames(features)
@@ -91,7 +97,7 @@ class MarkovModel(Model):
         return replace(whole, parts=parts, tracks=_tracks(scored[-1].states()))
 
     def tensors(self) -> dict[str, Array]:
-        named: dict[str, Array] = {"weights": self.weights}
+        named: dict[str, Array] = {"weights": self.weights, **self.open_set.tensors()}
         for name, part in self.parts.items():
             named |= part.tensors(f"{name}.")
         return named
@@ -103,7 +109,8 @@ class MarkovModel(Model):
             raise ValueError("the model is larger than any that training gives")
         with np.errstate(all="ignore"):
             parts = {spec.name: spec.kind.from_tensors(spec, tensors, f"{spec.name}.") for spec in specs}
-            model = cls(info, parts, checked_tensor(tensors, "weights", len(parts), positive=True))
+            weights = checked_tensor(tensors, "weights", len(parts), positive=True)
+            model = cls(info, parts, weights, OpenSet.from_tensors(tensors))
             probe = np.random.default_rng(0).normal(size=(2 * ROW_FRAMES, COLUMNS)).astype(np.float32)
             if not np.isfinite(model.evidence(probe, len(probe) / FRAME_RATE).scores).all():
                 raise ValueError("the parameters give scores that are not numbers")
@@ -121,13 +128,16 @@ class MarkovModel(Model):
         held = [utterance for utterance in utterances if utterance.fold >= 0]
         parts, scores = {}, []
         for index, spec in enumerate(specs):
-            step = monitor.part(0.5, 0.98).part(index / len(specs), (index + 1) / len(specs))
+            step = monitor.part(0.5, 0.9).part(index / len(specs), (index + 1) / len(specs))
             parts[spec.name], own = _trained(spec, utterances, held, step)
             scores.append(own)
         trials = [Trial.of(utterance, np.array(own)) for utterance, *own in zip(held, *scores, strict=True)]
         weights, calibration = fit_fusion(trials, monitor)
         details = {**info.details, **held_out_details(trials, weights, list(parts))}
-        return cls(replace(info, calibration=calibration, details=details), parts, weights)
+        open_set = OpenSet.fit(
+            data, info, [trial.true_score(weights) for trial in trials], monitor.part(0.9, 1)
+        )
+        return cls(replace(info, calibration=calibration, details=details), parts, weights, open_set)
 
 
 def _excess(specs: Sequence[PartSpec]) -> str | None:

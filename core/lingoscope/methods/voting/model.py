@@ -15,6 +15,7 @@ from lingoscope.evidence import Evidence, Track
 from lingoscope.features.band_energies import BAND_EDGES, FRAME_RATE
 from lingoscope.methods.model import Model, setting
 from lingoscope.methods.model_file import ModelInfo
+from lingoscope.methods.open_set import TENSOR_PREFIX, OpenSet
 from lingoscope.methods.training_set import TrainingSet
 from lingoscope.methods.voting import inputs
 from lingoscope.methods.voting.boundary_pairs import NEAR_DB, find_boundary_pairs
@@ -66,10 +67,10 @@ class VotingSettings:
 class VotingModel(Model):
     """A network that casts a vote every 25 ms. A subclass gives its shape, its output and its training."""
 
-    def __init__(self, info: ModelInfo, weights: Weights) -> None:
+    def __init__(self, info: ModelInfo, weights: Weights, open_set: OpenSet | None = None) -> None:
         super().__init__(info)
         self.settings = self.Settings(**info.settings)
-        self.weights = weights
+        self.weights, self.open_set = weights, open_set or OpenSet()
 
     @property
     @abstractmethod
@@ -130,7 +131,10 @@ class VotingModel(Model):
         scores = self.ballots(self.normalised(inputs.FRONT_END.compute(utterance)))
         edges = np.append(np.arange(len(scores)) * inputs.STEP_SECONDS, utterance.seconds)
         votes = Track(edges[:-1], edges[1:], scores.argmax(axis=1).astype(np.int16))
-        return Evidence(self.labels, votes.start, votes.end, np.diff(edges), scores, tracks={"votes": votes})
+        closed = Evidence(
+            self.labels, votes.start, votes.end, np.diff(edges), scores, tracks={"votes": votes}
+        )
+        return self.open_set.applied(closed, utterance)
 
     def score_utterances(self, speech: FramesByLabel, monitor: Monitor) -> list[list[Floats]]:
         """For each label, the ballots of each utterance."""
@@ -142,16 +146,17 @@ class VotingModel(Model):
         return [[checked(utterance) for utterance in utterances] for utterances in speech]
 
     def tensors(self) -> dict[str, Array]:
-        return dict(self.weights)
+        return self.weights | self.open_set.tensors()
 
     @classmethod
     def from_tensors(cls, info: ModelInfo, tensors: Mapping[str, Array], monitor: Monitor) -> Self:
-        model = cls(info, {name: tensor.astype(np.float32) for name, tensor in tensors.items()})
+        weights = {k: v.astype(np.float32) for k, v in tensors.items() if not k.startswith(TENSOR_PREFIX)}
+        model = cls(info, weights, OpenSet.from_tensors(tensors))
         for field in fields(model.settings):
             value, limits = getattr(model.settings, field.name), field.metadata
             if "minimum" in limits and not limits["minimum"] <= value <= limits["maximum"]:
                 raise ValueError(f"the setting {field.name} is out of range")
-        if {name: tensor.shape for name, tensor in tensors.items()} != model.shapes():
+        if {name: tensor.shape for name, tensor in weights.items()} != model.shapes():
             raise ValueError("the weights do not have the shapes that the settings give")
         WindowCurve.from_json(info.details["window_curve"])  # refused now, rather than when it is drawn
         return model
@@ -171,11 +176,13 @@ class VotingModel(Model):
         held = [[utterances[index] for index in inputs.spread(len(utterances), each)] for utterances in held]
         with single_threaded_blas():
             pairs = blank._check_boundary_pairs(speech, monitor.part(0.3, 0.35))
-            stop = blank._fit_until_stopped(fit, held, monitor.part(0.35, 0.7 if blank.settings.refit else 1))
+            stop = blank._fit_until_stopped(
+                fit, held, monitor.part(0.35, 0.7 if blank.settings.refit else 0.95)
+            )
             weights = stop.best.weights
             scores = cls(info, weights).score_utterances(held, monitor)
             if blank.settings.refit:
-                again = CountedStop(stop.best.iteration, monitor.part(0.7, 1))
+                again = CountedStop(stop.best.iteration, monitor.part(0.7, 0.95))
                 blank.fit(blank._streams(speech), again, monitor)
                 weights = again.weights
         curve = WindowCurve.measure(end_to_end(held, scores), blank.segment_seconds, monitor)
@@ -190,7 +197,11 @@ class VotingModel(Model):
         }
         if right := clips_right(fit, held, scores):
             details |= {"held_out_accuracy": sum(right) / len(right), "held_out_clips": len(right)}
-        return cls(replace(info, calibration=calibrate(scores), details={**info.details, **details}), weights)
+        true_scores = [
+            float(rows[:, label].mean() - rows.mean()) for label, own in enumerate(scores) for rows in own
+        ]
+        fitted = replace(info, calibration=calibrate(scores), details={**info.details, **details})
+        return cls(fitted, weights, OpenSet.fit(data, info, true_scores, monitor.part(0.95, 1)))
 
     def _streams(self, speech: FramesByLabel) -> list[Floats]:
         """Each label's frames to train on. Without noisy copies, a quiet background would become a cue."""
