@@ -23,7 +23,7 @@ from benchmarks.harness import Bench
 from lingoscope.audio.detector import FRAME_SECONDS, RATE
 from lingoscope.audio.source import Samples
 from lingoscope.audio.speech import SpeechReader
-from lingoscope.diarization.clustering import Cells, ClusteringSettings, partitions
+from lingoscope.diarization.clustering import ClusteringSettings, VoiceCells, partitions
 from lingoscope.diarization.embeddings import CELL_FRAMES, voice_features
 from lingoscope.diarization.turns import PARAMETERS_FILE
 from lingoscope.diarization.voices import cells_of, embed
@@ -37,7 +37,7 @@ TALKATIVE_SECONDS = 25
 class Trial(NamedTuple):
     """`truth` has each cell's speaker, or -1 between turns."""
 
-    cells: Cells
+    cells: VoiceCells
     truth: np.ndarray
     speakers: int
 

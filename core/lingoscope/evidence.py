@@ -11,7 +11,7 @@ TimeMap = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class Track:
+class DiagnosticTrack:
     """Something that a method shows of its inside, such as states or votes: one integer per stretch."""
 
     start: Floats
@@ -34,7 +34,7 @@ class Evidence:
     weight: Floats
     scores: Floats
     parts: Mapping[str, "Evidence"] = field(default_factory=dict)
-    tracks: Mapping[str, Track] = field(default_factory=dict)
+    tracks: Mapping[str, DiagnosticTrack] = field(default_factory=dict)
 
     @classmethod
     def empty(cls, labels: tuple[str, ...]) -> "Evidence":
@@ -54,7 +54,7 @@ class Evidence:
             for name in dict.fromkeys(name for piece in pieces for name in piece.parts)
         }
         tracks = {
-            name: Track(
+            name: DiagnosticTrack(
                 *joined([p.tracks[name] for p in pieces if name in p.tracks], "start", "end", "value")
             )
             for name in dict.fromkeys(name for piece in pieces for name in piece.tracks)
@@ -97,5 +97,8 @@ class Evidence:
             start=starts(self.start),
             end=ends(self.end),
             parts={name: part.retimed(starts, ends) for name, part in self.parts.items()},
-            tracks={name: Track(starts(t.start), ends(t.end), t.value) for name, t in self.tracks.items()},
+            tracks={
+                name: DiagnosticTrack(starts(t.start), ends(t.end), t.value)
+                for name, t in self.tracks.items()
+            },
         )

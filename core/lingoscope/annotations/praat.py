@@ -22,7 +22,7 @@ _TOKEN = re.compile(r'"((?:[^"]++|"")*+)"|!.*|([-+\d]\S*)|[^\s"=]+')
 _SHORTEST_GRID = 0.001  # Praat refuses a grid that ends where it starts
 
 
-class Grid(NamedTuple):
+class ParsedTextGrid(NamedTuple):
     start: float
     end: float
     tiers: list[Tier]
@@ -88,12 +88,12 @@ def text_of(path: Path) -> str:
     return io.StringIO(read_text(path), newline=None).read().lstrip("\ufeff \t\n")
 
 
-def parse(path: Path, text: str) -> Grid:
+def parse(path: Path, text: str) -> ParsedTextGrid:
     tokens = (found for found in _TOKEN.finditer(text) if found.lastindex)
     try:
         if not _string(tokens).startswith("ooTextFile") or _string(tokens) != "TextGrid":
             raise AnnotationError(f"{path} is not a TextGrid.")
-        grid = Grid(_number(tokens), _number(tokens), [])
+        grid = ParsedTextGrid(_number(tokens), _number(tokens), [])
         for _ in range(0 if "<absent>" in text[:200] else int(_number(tokens))):
             grid.tiers.append(_tier(tokens))
         if next(tokens, None) or grid.end <= grid.start:

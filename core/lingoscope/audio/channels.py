@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from lingoscope.arrays import Array, Floats
-from lingoscope.audio.crosstalk import HOP, ChannelPair, Spectrogram
+from lingoscope.audio.crosstalk import HOP, ChannelPair, ChannelSpectra
 from lingoscope.audio.detector import FRAME, FRAME_SECONDS, RATE, SpeechDetector
 from lingoscope.audio.layout import BASS, CENTRE, STEREO
 from lingoscope.audio.rumble import without_rumble
@@ -80,7 +80,7 @@ class VoiceRouter:
         own[channels] = True
         if len(channels) < 2:
             return own
-        spectrograms = {n: Spectrogram.of(wide[n]) for n in channels}
+        spectrograms = {n: ChannelSpectra.of(wide[n]) for n in channels}
         for pair in combinations(channels, 2):
             if own[pair, :].any(axis=1).all():
                 repeats = self._pairs[pair].crosstalk(*(spectrograms[n] for n in pair))

@@ -33,7 +33,7 @@ _SHORTEST_ECHO = 2
 
 
 @dataclass(frozen=True)
-class Spectrogram:
+class ChannelSpectra:
     """One channel. `detail` is (hops, bins) without its trends; `bands` is power (hops, bands)."""
 
     detail: Floats
@@ -41,7 +41,7 @@ class Spectrogram:
     noise: Floats
 
     @classmethod
-    def of(cls, samples: Floats) -> "Spectrogram":
+    def of(cls, samples: Floats) -> "ChannelSpectra":
         """Its length is rounded up to whole steps."""
         padded = np.pad(samples, (HOP // 2, -len(samples) % (_STEP * HOP) + HOP // 2))
         frames = sliding_window_view(padded, FRAME)[::HOP] * np.hanning(FRAME).astype(np.float32)
@@ -61,7 +61,7 @@ class ChannelPair:
     def __init__(self) -> None:
         self._second_is_home = False  # a voice that is even on both stays where it has been
 
-    def crosstalk(self, first: Spectrogram, second: Spectrogram) -> tuple[Array, Array]:
+    def crosstalk(self, first: ChannelSpectra, second: ChannelSpectra) -> tuple[Array, Array]:
         """For each of the two, in which hops it only repeats the other."""
         hops = len(first.bands)
         correlations = _correlations(first.detail, second.detail)
@@ -121,7 +121,7 @@ def _gains(first: Floats, second: Floats, steps: Ints, delays: Ints) -> tuple[Fl
 
 
 def _explained(
-    source: Spectrogram, copy: Spectrogram, steps: Ints, delays: Ints, gains: Floats
+    source: ChannelSpectra, copy: ChannelSpectra, steps: Ints, delays: Ints, gains: Floats
 ) -> tuple[Array, Floats]:
     """In which hops the nearest path accounts for `copy`, and its level against what that path predicts."""
     hops = np.arange(len(copy.bands))

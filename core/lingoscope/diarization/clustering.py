@@ -33,7 +33,7 @@ class ClusteringSettings:
     threshold: float
 
 
-class Cells(NamedTuple):
+class VoiceCells(NamedTuple):
     """`vectors` (cells, dimensions), and how deep in a pause, 0 to 1, each cell's middle and start lie."""
 
     vectors: Floats
@@ -53,7 +53,7 @@ class Partition(NamedTuple):
         return self.loss * min(full_cells / self.cells, 1)
 
 
-def cluster(cells: Cells, count: int | None, settings: ClusteringSettings, monitor: Monitor) -> Ints:
+def cluster(cells: VoiceCells, count: int | None, settings: ClusteringSettings, monitor: Monitor) -> Ints:
     """A speaker for each cell: `count` of them if there is enough speech, or for None as many as differ."""
     for partition in partitions(cells, count or 1, settings):
         monitor.check()
@@ -62,7 +62,7 @@ def cluster(cells: Cells, count: int | None, settings: ClusteringSettings, monit
     return partition.labels
 
 
-def partitions(cells: Cells, fewest: int, settings: ClusteringSettings) -> Iterator[Partition]:
+def partitions(cells: VoiceCells, fewest: int, settings: ClusteringSettings) -> Iterator[Partition]:
     """From many clusters down to `fewest`."""
     vectors = cells.vectors - cells.vectors.mean(axis=0)
     weights = (1 - (1 - _PAUSE_WEIGHT) * cells.pause).astype(np.float32)

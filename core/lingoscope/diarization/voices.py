@@ -8,7 +8,7 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints
 from lingoscope.audio.utterance import SpeechMap, Utterance
-from lingoscope.diarization.clustering import Cells
+from lingoscope.diarization.clustering import VoiceCells
 from lingoscope.diarization.embeddings import CELL_FRAMES
 from lingoscope.parallel import ordered_map
 
@@ -50,7 +50,7 @@ def embed(utterances: Iterable[Utterance], vectors_of: Callable[[Floats], Floats
     return channels
 
 
-def cells_of(channels: Sequence[Voices]) -> Cells:
+def cells_of(channels: Sequence[Voices]) -> VoiceCells:
     """All channels end to end. Where they take turns, as in a call, the channel tells voices apart."""
     frames = [each.speech.frames for each in channels]
     overlap = sum(map(len, frames)) - len(np.unique(np.concatenate(frames)))
@@ -65,7 +65,7 @@ def cells_of(channels: Sequence[Voices]) -> Cells:
         )
         for each, mark in zip(channels, marks, strict=True)
     ]
-    return Cells(*map(np.concatenate, zip(*parts, strict=True)))
+    return VoiceCells(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def to_arrays(channels: Sequence[Voices]) -> dict[str, Array]:

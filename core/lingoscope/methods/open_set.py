@@ -61,7 +61,8 @@ class OpenSet:
         found = cls(*(tensors.get(TENSOR_PREFIX + name) for name in ("und_score", "voices", "distances")))
         voices, distances = found.voices, found.distances
         if (found.und_score is not None and found.und_score.shape != (1,)) or (
-            voices is not None and (voices.shape[1:] != (_DIMENSIONS,) or np.shape(distances) != (2,))
+            voices is not None
+            and (voices.shape[1:] != (_DIMENSIONS,) or getattr(distances, "shape", ()) != (2,))
         ):
             raise ValueError("the open-set tensors have the wrong shapes")
         return found

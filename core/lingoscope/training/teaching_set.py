@@ -47,7 +47,7 @@ class TeachingSet:
         return "That is a good amount. The more speakers and microphones it has, the better."
 
 
-def teaching_set(
+def collect(
     language: str,
     paths: Sequence[Path],
     labelled: Iterable[Clip],

@@ -13,7 +13,7 @@ from lingoscope.training.corpora import open_corpus
 from lingoscope.training.description import data_text, held_out_text
 from lingoscope.training.overlap import trained_on
 from lingoscope.training.settings import describe, presets, resolve
-from lingoscope.training.teaching_set import teaching_set
+from lingoscope.training.teaching_set import collect
 from tests.corpora import QUICK, write_corpus
 from tests.sounds import save, silence
 
@@ -126,7 +126,7 @@ def test_settings_are_read_as_people_type_them():
 def test_a_lesson_counts_each_sound_once(corpus, clips, tmp_path):
     labelled = [replace(clips[0], language="cy", end=1), clips[3]]
     paths = [corpus / "en", clips[1].path, tmp_path / "gone.wav"]
-    lesson = teaching_set("Welsh", paths, labelled, Monitor(), left_out={clips[2].path})
+    lesson = collect("Welsh", paths, labelled, Monitor(), left_out={clips[2].path})
     assert lesson.corpus.clips == (labelled[0], Clip(clips[1].path, "cy", "ann"))
     assert (lesson.amount.seconds, lesson.enough) == (3.5, False)
     assert [clip.path.name for clip in lesson.survey.unreadable] == ["gone.wav"]

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lingoscope.training.teaching_set import TeachingSet
 
 
-class LessonView(QWidget):
+class TeachingSetView(QWidget):
     removed = Signal(list)
 
     def __init__(self, context: AppContext) -> None:
@@ -81,13 +81,13 @@ class LessonView(QWidget):
         self.setLayout(column(self._pages, self._footer))
         self._enable()
 
-    def show_lesson(self, lesson: "TeachingSet") -> None:
-        unreadable = lesson.survey.unreadable
+    def show_set(self, teaching_set: "TeachingSet") -> None:
+        unreadable = teaching_set.survey.unreadable
         self.list.clear()
-        self._clips = [*unreadable, *lesson.corpus.clips][:MOST_ROWS]
+        self._clips = [*unreadable, *teaching_set.corpus.clips][:MOST_ROWS]
         for clip in self._clips:
-            length = "" if clip in unreadable else duration_text(lesson.survey.seconds(clip))
-            origin = clip.path.parent.name if clip in lesson.given else "This project"
+            length = "" if clip in unreadable else duration_text(teaching_set.survey.seconds(clip))
+            origin = clip.path.parent.name if clip in teaching_set.given else "This project"
             cells = [
                 clip_name(clip),
                 clip.speaker or "–",
@@ -102,9 +102,9 @@ class LessonView(QWidget):
                 item.setIcon(3, theme().icon("warning", "warning"))
         self._pages.setCurrentIndex(bool(self._clips))
         self._footer.setVisible(bool(self._clips))
-        self._meter.setValue(round(1000 * lesson.fullness))
-        self.amount.setText(amount_text(*lesson.amount))
-        self.advice.setText(lesson.advice)
+        self._meter.setValue(round(1000 * teaching_set.fullness))
+        self.amount.setText(amount_text(*teaching_set.amount))
+        self.advice.setText(teaching_set.advice)
 
     @property
     def _selected(self) -> list[Clip]:

@@ -15,7 +15,7 @@ from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.train.catalog import BaseChoice, Catalog
 from lingoscope_app.gui.train.listing import show_listing
 from lingoscope_app.gui.train.queue import RunQueue, TrainingRun
-from lingoscope_app.gui.train.recordings import LessonView
+from lingoscope_app.gui.train.recordings import TeachingSetView
 from lingoscope_app.gui.train.runs import RunRow, outcome_text
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import Item, button, centred, column, label, row, set_role
@@ -38,7 +38,7 @@ class TeachPage(QWidget):
         self._context, self._queue, self._catalog = context, queue, catalog
         self._paths: list[Path] = []
         self._left_out: set[Path] = set()
-        self.lesson: TeachingSet | None = None
+        self.teaching_set: TeachingSet | None = None
         self.run: TrainingRun | None = None
         self._row: RunRow | None = None
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MS)
@@ -71,7 +71,7 @@ class TeachPage(QWidget):
         self._gather()
 
     def teach(self) -> None:
-        assert self.lesson
+        assert self.teaching_set
         base = self._catalog.find(self.base.currentData())
         in_use = base.info.labels if base and base.info else ()
         if (meant := checked_label(self, self.name.text(), in_use)) is None:
@@ -81,7 +81,7 @@ class TeachPage(QWidget):
             return
         name = f"{self.base.currentText()} + {display_name(self.language)}"
         options = {"method": "neural", "extend": self.base.currentData(), "split": EVERY_SPLIT}
-        self.run = TrainingRun(name, self.lesson.corpus, (self.language,), options)
+        self.run = TrainingRun(name, self.teaching_set.corpus, (self.language,), options)
         self._queue.add_when_installed(self.run)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -102,7 +102,7 @@ class TeachPage(QWidget):
         )
 
     def _recordings_step(self) -> Card:
-        self.recordings = LessonView(self._context)
+        self.recordings = TeachingSetView(self._context)
         self.recordings.removed.connect(self._remove)
         card = _step(2, "Add recordings of it", self.recordings)
         card.body.setStretch(1, 1)
@@ -142,14 +142,14 @@ class TeachPage(QWidget):
         self._gather()
 
     def _renamed(self) -> None:
-        self.lesson = None
+        self.teaching_set = None
         self._context.jobs.drop(self)
         self._typing.start()
         self._describe()
 
     def _gather(self) -> None:
         self._typing.stop()
-        self.lesson = None
+        self.teaching_set = None
         self._describe()
         if not self.isVisible():
             return
@@ -157,19 +157,17 @@ class TeachPage(QWidget):
         paths, left_out = list(self._paths), set(self._left_out)
 
         def work(monitor: JobMonitor) -> "TeachingSet":
-            from lingoscope.training.teaching_set import teaching_set
+            from lingoscope.training.teaching_set import collect
 
-            return teaching_set(
-                language, paths, project.clips() if project else (), monitor, left_out=left_out
-            )
+            return collect(language, paths, project.clips() if project else (), monitor, left_out=left_out)
 
         self._context.jobs.start(
             work, title="Checking the recordings", key=self, owner=self, on_done=self._take
         )
 
-    def _take(self, lesson: "TeachingSet") -> None:
-        self.lesson = lesson
-        self.recordings.show_lesson(lesson)
+    def _take(self, teaching_set: "TeachingSet") -> None:
+        self.teaching_set = teaching_set
+        self.recordings.show_set(teaching_set)
         self._describe()
 
     def _describe(self) -> None:
@@ -187,10 +185,10 @@ class TeachPage(QWidget):
             self.known.setText(
                 f"{name} is new to {base.name}, which knows {len(base.info.labels)} languages."
             )
-        run, lesson = self.run, self.lesson
-        ready = bool(name and base and lesson and lesson.enough)
+        run, teaching_set = self.run, self.teaching_set
+        ready = bool(name and base and teaching_set and teaching_set.enough)
         # What was taught stays on show until the language, the model or the recordings change.
-        same = lesson is None or (run is not None and run.corpus == lesson.corpus)
+        same = teaching_set is None or (run is not None and run.corpus == teaching_set.corpus)
         if run and run in self._queue.runs and (run.active or (same and self._is_current(run))):
             done = run.state == "done"
             self.outcome.setText(f"“{run.name}” is ready. " * done + outcome_text(run))

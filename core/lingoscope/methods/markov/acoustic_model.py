@@ -45,7 +45,7 @@ def checked_tensor(tensors: Mapping[str, Array], name: str, *shape: int, positiv
     return tensor
 
 
-class Statistics(NamedTuple):
+class SufficientStatistics(NamedTuple):
     """What an E-step gathers. `sums` is (states, terms); `moves` is (states, states), or 0 for a mixture."""
 
     log_likelihood: float
@@ -112,13 +112,13 @@ class AcousticModel:
         occupancy = np.maximum(forward * backward / scales[:, None], np.exp(_DEEPEST_LOG))
         return occupancy.T.astype(np.float32), peaks - np.log(scales), moves
 
-    def count(self, expanded: Floats) -> Statistics:
+    def count(self, expanded: Floats) -> SufficientStatistics:
         occupancy, log_likelihoods, moves = self.posteriors(expanded)
-        return Statistics(
+        return SufficientStatistics(
             float(log_likelihoods.sum(dtype=float)), (occupancy @ expanded.T).astype(float), moves
         )
 
-    def reestimated(self, counts: Statistics, prior: "AcousticModel") -> "AcousticModel":
+    def reestimated(self, counts: SufficientStatistics, prior: "AcousticModel") -> "AcousticModel":
         """The M-step. Each state also gets one frame drawn from `prior`, so none can empty."""
         sums = counts.sums + _PRIOR_FRAMES * prior.gaussians.moments
         size = self.gaussians.means.shape[1]

@@ -7,7 +7,12 @@ import numpy as np
 
 from lingoscope.arrays import Floats
 from lingoscope.k_means import k_means
-from lingoscope.methods.markov.acoustic_model import BLOCK_FRAMES, AcousticModel, Statistics, Topology
+from lingoscope.methods.markov.acoustic_model import (
+    BLOCK_FRAMES,
+    AcousticModel,
+    SufficientStatistics,
+    Topology,
+)
 from lingoscope.methods.markov.gaussians import Gaussians, terms
 from lingoscope.progress import Monitor
 
@@ -36,13 +41,15 @@ def initial_model(sequences: Sequence[Floats], shape: Topology, seed: int) -> Ac
     return replace(acoustic, transitions=_FIRST_STAYING * np.eye(states) + (1 - _FIRST_STAYING) * shares)
 
 
-def expectation_step(acoustic: AcousticModel, sequences: Iterable[Floats], monitor: Monitor) -> Statistics:
+def expectation_step(
+    acoustic: AcousticModel, sequences: Iterable[Floats], monitor: Monitor
+) -> SufficientStatistics:
     """The E-step."""
-    total = Statistics(0.0, np.zeros(acoustic.gaussians.moments.shape), 0.0)
+    total = SufficientStatistics(0.0, np.zeros(acoustic.gaussians.moments.shape), 0.0)
     for frames in sequences:
         monitor.check()
         counts = acoustic.count(acoustic.terms(frames))
-        total = Statistics._make(mine + new for mine, new in zip(total, counts, strict=True))
+        total = SufficientStatistics._make(mine + new for mine, new in zip(total, counts, strict=True))
     return total
 
 

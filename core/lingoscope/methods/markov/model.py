@@ -10,7 +10,7 @@ import numpy as np
 from lingoscope.arrays import Array, Floats, Ints, runs
 from lingoscope.audio.utterance import Utterance
 from lingoscope.errors import UsageError
-from lingoscope.evidence import Evidence, Track
+from lingoscope.evidence import DiagnosticTrack, Evidence
 from lingoscope.features.mel_cepstra import FRAME_RATE
 from lingoscope.methods.markov.acoustic_model import checked_tensor
 from lingoscope.methods.markov.folds import TrainingUtterance, assign_folds, require_enough
@@ -173,10 +173,10 @@ def _trained(
     return fit(None, monitor.part(edges[-2], 1)), [scores[index] for index in range(len(held))]
 
 
-def _tracks(path: Ints) -> dict[str, Track]:
+def _tracks(path: Ints) -> dict[str, DiagnosticTrack]:
     first, end = runs(path)
     stretches = {STATES: (first, end, path[first]), COMPRESSED_STATES: compressed(path)}
     return {
-        name: Track(start / FRAME_RATE, stop / FRAME_RATE, states.astype(np.int32))
+        name: DiagnosticTrack(start / FRAME_RATE, stop / FRAME_RATE, states.astype(np.int32))
         for name, (start, stop, states) in stretches.items()
     }

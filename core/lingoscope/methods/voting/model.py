@@ -11,7 +11,7 @@ import numpy as np
 from lingoscope.arrays import Array, Floats, Ints, softmax
 from lingoscope.audio.utterance import Utterance
 from lingoscope.errors import ModelError
-from lingoscope.evidence import Evidence, Track
+from lingoscope.evidence import DiagnosticTrack, Evidence
 from lingoscope.features.band_energies import BAND_EDGES, FRAME_RATE
 from lingoscope.methods.model import Model, setting
 from lingoscope.methods.model_file import ModelInfo
@@ -130,7 +130,7 @@ class VotingModel(Model):
     def score(self, utterance: Utterance) -> Evidence:
         scores = self.ballots(self.normalised(inputs.FRONT_END.compute(utterance)))
         edges = np.append(np.arange(len(scores)) * inputs.STEP_SECONDS, utterance.seconds)
-        votes = Track(edges[:-1], edges[1:], scores.argmax(axis=1).astype(np.int16))
+        votes = DiagnosticTrack(edges[:-1], edges[1:], scores.argmax(axis=1).astype(np.int16))
         closed = Evidence(
             self.labels, votes.start, votes.end, np.diff(edges), scores, tracks={"votes": votes}
         )

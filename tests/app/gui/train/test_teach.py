@@ -16,7 +16,7 @@ def teach(train):
 def name(teach, window, qtbot, settle):
     def name(text):
         teach.name.setText(text)
-        qtbot.waitUntil(lambda: teach.lesson is not None, timeout=60_000)
+        qtbot.waitUntil(lambda: teach.teaching_set is not None, timeout=60_000)
         settle(window)
 
     return name

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from lingoscope.evidence import Evidence, Track
+from lingoscope.evidence import DiagnosticTrack, Evidence
 from lingoscope.methods.voting.confidence import calibrate
 from lingoscope.methods.voting.inputs import extended
 from lingoscope.methods.voting.projection import WindowCurve, majority_chance, votes_needed
@@ -92,7 +92,7 @@ def test_training_stops_when_chi_squared_has_ceased_to_rise_and_wrong_votes_do_n
 
 def test_the_running_tally_skips_pauses_and_labels_that_are_no_candidates():
     starts = np.array([0.0, 1, 2, 3, 8, 9])
-    track = Track(starts, starts + 1, np.array([0, 2, 2, 1, 1, 1]))
+    track = DiagnosticTrack(starts, starts + 1, np.array([0, 2, 2, 1, 1, 1]))
     evidence = Evidence(
         ("a", "b", "c"), starts, starts + 1, np.ones(6), np.zeros((6, 3)), tracks={"votes": track}
     )
