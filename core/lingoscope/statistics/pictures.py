@@ -8,8 +8,8 @@ from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Passage
 from lingoscope.statistics.tables import NO_SPEAKER
 
-LENGTH_EDGES = (1, 2, 4, 8, 16, 32, 64)
-LENGTH_CLASSES = ("<1", "1–2", "2–4", "4–8", "8–16", "16–32", "32–64", "64+")
+LENGTH_EDGES = (1, 2, 4, 8, 16)
+LENGTH_CLASSES = ("<1", "1–2", "2–4", "4–8", "8–16", "16+")
 _GAP_SHARE = 0.1
 
 

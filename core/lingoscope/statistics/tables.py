@@ -51,7 +51,17 @@ def switching_table(statistics: Statistics) -> FigureTable:
         ]
         for name, own in _people(statistics)
     ]
-    return FigureTable(["Switches by", *_count_titles(kinds), "M-index", "I-index", "Burstiness"], rows)
+    return FigureTable(
+        [
+            "Switches by",
+            *map(_KIND_TITLES.__getitem__, kinds),
+            "Per minute",
+            "M-index",
+            "I-index",
+            "Burstiness",
+        ],
+        rows,
+    )
 
 
 def direction_table(statistics: Statistics) -> FigureTable:
@@ -60,7 +70,7 @@ def direction_table(statistics: Statistics) -> FigureTable:
         [Cell(f"{display_name(before)} → {display_name(after)}"), *_counts(overall, switches, kinds)]
         for (before, after), switches in overall.directions.items()
     ]
-    return FigureTable(["Direction", *_count_titles(kinds)], rows)
+    return FigureTable(["Direction", *map(str.title, kinds), "Per minute"], rows)
 
 
 def length_table(statistics: Statistics) -> FigureTable:
@@ -90,10 +100,6 @@ def _people(statistics: Statistics) -> Iterator[tuple[str, Measures]]:
 
 def _kinds(statistics: Statistics) -> list[SwitchKind]:
     return [kind for kind in SWITCH_KINDS if kind != "unmarked" or statistics.overall.count(kind)]
-
-
-def _count_titles(kinds: Sequence[SwitchKind]) -> list[str]:
-    return [*(_KIND_TITLES[kind] for kind in kinds), "Per minute"]
 
 
 def _counts(measures: Measures, switches: Sequence[Switch], kinds: Sequence[SwitchKind]) -> list[Cell]:

@@ -176,7 +176,8 @@ class GuidedMode(Mode):
 
     def _enable(self) -> None:
         resting = not (self.capture.run or self.capture.saving)
-        self.form.setEnabled(not (self.busy or self._resumed))
+        self.form.setEnabled(not self.busy)
+        self.form.plan_part.setEnabled(not self._resumed)
         self.skip_button.setEnabled(resting and self.step is not None)
         self.end_button.setEnabled(resting and (self._under_way or self._resumed))
         self.end_button.setText("Stop for now" if self.busy else "New session")

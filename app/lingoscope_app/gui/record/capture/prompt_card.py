@@ -40,6 +40,8 @@ class PromptCard(Frame):
         layout = column(self.steps, 2, heading, reading, self.footnote, margins=(24, 18, 24, 12))
         layout.setStretchFactor(reading, 1)
         self.setLayout(layout)
+        self._typeface = font(22)
+        theme().changed.connect(self._wear_typeface)  # a new stylesheet resets it
 
     def show_step(self, steps: Sequence[Step], position: int, done: Collection[int]) -> None:
         step = steps[position]
@@ -62,14 +64,17 @@ class PromptCard(Frame):
             origin = "Model-written, and not checked by a native speaker." if prompt.model_written else ""
             lacking = "This computer has no font for some of this text: install one for its script."
             self.footnote.setText(origin if _drawable(prompt.text, typeface) else lacking)
-        self.text.setFont(typeface)
-        self._task = self.task.text()
+        self._typeface, self._task = typeface, self.task.text()
+        self._wear_typeface()
 
     def show_progress(self, fraction: float) -> None:
         """How much of the take's time has passed. Beyond 1, the take waits for a pause."""
         self.steps.set_fraction(min(fraction, 1.0))
         if (task := "Finish your sentence" if fraction > 1 else self._task) != self.task.text():
             self.task.setText(task)
+
+    def _wear_typeface(self) -> None:
+        self.text.setFont(self._typeface)
 
 
 def _drawable(text: str, typeface: QFont) -> bool:

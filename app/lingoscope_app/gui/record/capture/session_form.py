@@ -56,7 +56,11 @@ class SessionForm(QWidget):
         )
         amounts.setStretch(0, 1)
         amounts.setStretch(1, 1)
-        self.setLayout(column(self.languages, amounts, self.finish_box, self.style_choice, load, spacing=6))
+        self.plan_part = QWidget()
+        self.plan_part.setLayout(
+            column(self.languages, amounts, self.finish_box, self.style_choice, spacing=6)
+        )
+        self.setLayout(column(self.plan_part, load, spacing=6))
         self.offer_languages(())
         self.languages.set_chosen(stored_list("record/guided_languages"))
         self.languages.changed.connect(self._remember_languages)

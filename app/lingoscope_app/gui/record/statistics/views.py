@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Mapping
+from itertools import zip_longest
 from typing import Any
 
 import pyqtgraph as pg
@@ -18,7 +19,7 @@ from lingoscope_app.gui.lanes.plot import Mouse
 from lingoscope_app.gui.lanes.speakers import SpeakersLane
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import swatch
-from lingoscope_app.gui.widgets.items import RIGHT, set_up_table
+from lingoscope_app.gui.widgets.items import LEFT, RIGHT, set_up_table
 from lingoscope_app.gui.widgets.plot import ThemedPlot
 
 _MOST_ROWS_IN_VIEW = 8
@@ -45,11 +46,10 @@ class FigureTableView(QTreeWidget):
         self.setColumnCount(len(table.header))
         self.setHeaderLabels(table.header)
         items = [QTreeWidgetItem([cell.text for cell in row]) for row in table.rows]
-        for item in (self.headerItem(), *items):
-            for number in range(1, len(table.header)):
-                item.setTextAlignment(number, RIGHT)
         self.addTopLevelItems(items)
-        for number, language in enumerate(table.languages):
+        for number, (_, language) in enumerate(zip_longest(table.header, table.languages)):
+            for item in (self.headerItem(), *items):  # a language's dot is always on the left
+                item.setTextAlignment(number, LEFT if language or not number else RIGHT)
             self.headerItem().setIcon(number, swatch(language) if language else QIcon())
         self._share_width()
         rows = min(len(items), _MOST_ROWS_IN_VIEW) * self.sizeHintForRow(0)
@@ -139,7 +139,8 @@ class LengthHistogram(ThemedPlot):
                 pg.BarGraphItem(x0=lefts, width=width, height=heights, brush=brush, pen=pg.mkPen(None))
             )
         tallest = max((len(stretches) for own in self.classes.values() for stretches in own), default=0)
-        self.getAxis("left").setTicks([[(n, str(n)) for n in range(0, tallest + 1, tallest // 5 + 1)]])
+        whole_numbers = [[(n, str(n)) for n in range(tallest + 1)]]
+        self.getAxis("left").setTicks(whole_numbers if tallest < 5 else None)
         self.setRange(xRange=(-0.5, len(LENGTH_CLASSES) - 0.5), yRange=(0, 1.08 * tallest + 0.1), padding=0)
 
     def _click(self, event: Any) -> None:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lingoscope.audio.source import resample
+from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets import dialogs
 from tests.app.gui.record.capture.desk import Desk
 from tests.microphones import RATE
@@ -106,6 +107,13 @@ def test_a_take_that_is_cut_short_leaves_the_prompt_to_be_done_again(desk, devic
     desk.wait(lambda: desk.recordings)
     desk.settle()
     assert guided.session.position == 0
+
+
+def test_the_prompt_stays_large_in_another_theme(guided):
+    size = guided.card.text.font().pixelSize()
+    for mode in ("dark", "light"):
+        theme().set_mode(mode)
+        assert guided.card.text.font().pixelSize() == size > 20
 
 
 def test_own_prompts_are_shown_as_text(desk, guided, tmp_path, monkeypatch):
