@@ -32,12 +32,13 @@ def draw(statistics: Statistics, colors: Mapping[str, str], suffix: str) -> byte
             )
         histogram, left = length_histogram(statistics), np.zeros(len(names))
         for number, (code, classes) in enumerate(histogram.items()):
+            color = colors.get(code, _UNLABELLED)
             seconds = [own.languages.get(code, 0) for own in statistics.speakers.values()]
-            shares.barh(range(len(names)), seconds, 0.6, left, color=colors[code], label=display_name(code))
+            shares.barh(range(len(names)), seconds, 0.6, left, color=color, label=display_name(code))
             left += seconds
             width = 0.8 / len(histogram)
             places = np.arange(len(classes)) - 0.4 + number * width
-            lengths.bar(places, [len(own) for own in classes], width, align="edge", color=colors[code])
+            lengths.bar(places, [len(own) for own in classes], width, align="edge", color=color)
         for each, title in ((timeline, "Who speaks which language when"), (shares, "Speaking time")):
             each.set_yticks(range(len(names)), names)
             each.invert_yaxis()

@@ -15,6 +15,7 @@ from lingoscope.project.consent import shareable
 from lingoscope.project.pauses import speech_spans
 from lingoscope.project.project import Project
 from lingoscope.project.records import Recording, Speaker
+from lingoscope.spans import Span
 from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Origin, Passage, passages_of
 from lingoscope.wording import counted
@@ -81,9 +82,8 @@ def project_statistics(
     if count := sum(reading.suggestions for reading in readings):
         notes.append(f"Not counted until accepted: {counted(count, 'suggestion')}.")
     if count := sum(reading.unheard for reading in readings):
-        notes.append(
-            f"Pauses inside labels count as speech in {counted(count, 'recording')} that cannot be read."
-        )
+        which = f"{counted(count, 'recording')} whose file has changed or cannot be read"
+        notes.append(f"Pauses inside labels count as speech in {which}.")
     return Statistics.of([passage for reading in readings for passage in reading.passages], speaker, notes)
 
 
@@ -107,10 +107,9 @@ def _read(
         hidden = [Passage(origin, start, end, 0.0, "", None) for start, end in shared.private.on(None)]
     if not intervals:
         return _Reading([], withheld, suggestions)
-    try:
-        speech = speech_spans(recording.path, monitor)
-    except AudioError:
-        speech = None
+    speech = (
+        None if project.recordings.changed([recording.id]) else _speech_if_readable(recording.path, monitor)
+    )
     passages = sorted(passages_of(origin, intervals, usual, speech) + hidden, key=lambda p: p.start)
     return _Reading(passages, withheld, suggestions, speech is None)
 
@@ -123,15 +122,23 @@ def _of_label_file(path: Path, speaker: str | None, audio: Path | None, monitor:
     intervals = read_intervals(path)
     if speaker is not None:
         speaker = _named(speaker, (interval.speaker for interval in intervals if interval.speaker), "speaker")
-    beside = (other for other in sorted(path.parent.iterdir()) if other.stem == path.stem)
-    audio = audio or next((other for other in beside if is_audio_name(other.name)), None)
-    speech = speech_spans(audio, monitor) if audio else None
-    note = (
-        f"Pauses were found in {audio.name}."
-        if audio
-        else "With no audio, pauses inside labels count as speech."
-    )
+    if audio:
+        speech: dict[int, list[Span]] | None = speech_spans(audio, monitor)
+    else:
+        beside = (other for other in sorted(path.parent.iterdir()) if other.stem == path.stem)
+        audio = next((other for other in beside if is_audio_name(other.name)), None)
+        speech = _speech_if_readable(audio, monitor) if audio else None
+    note = "With no readable audio, pauses inside labels count as speech."
+    if audio and speech is not None:
+        note = f"Pauses were found in {audio.name}."
     return Statistics.of(passages_of(Origin(path.stem, audio), intervals, None, speech), speaker, [note])
+
+
+def _speech_if_readable(path: Path, monitor: Monitor) -> dict[int, list[Span]] | None:
+    try:
+        return speech_spans(path, monitor)
+    except AudioError:
+        return None
 
 
 def _named(wanted: str, names: Iterable[str], noun: str) -> str:

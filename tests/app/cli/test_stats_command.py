@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -50,8 +51,9 @@ def test_withheld_speakers_leave_no_trace(project, capsys, format):
     assert "consent was withheld" in err
 
 
-def test_a_missing_recording_is_counted_by_its_labels_and_says_so(project, capsys):
-    project.recordings.all()[0].path.unlink()
+@pytest.mark.parametrize("mishap", [Path.unlink, lambda path: save(path, speech("french", 2))])
+def test_a_missing_or_replaced_recording_is_counted_by_its_labels_and_says_so(project, mishap):
+    mishap(project.recordings.all()[0].path)
     found = lingoscope.stats(project)
     assert found.overall.seconds == 14
     assert "cannot be read" in found.notes[0]
@@ -63,6 +65,8 @@ def test_a_label_file_finds_its_pauses_in_the_audio_beside_it(tmp_path, capsys, 
     intervals = [Interval(0, 9, "fr"), Interval.turn(0, 9, "=Ana")]
     labels.write_text(render_intervals(intervals, format, duration=9, media=audio), encoding="utf-8")
     assert lingoscope.stats(labels).overall.seconds == 9
+    audio.write_bytes(b"damaged")
+    assert "no readable audio" in lingoscope.stats(labels).notes[0]
     save(audio, np.r_[speech("french", 2), silence(5), speech("french", 2)])
     assert lingoscope.stats(labels).overall.seconds == pytest.approx(4, abs=0.5)
     assert "speaker,'=Ana," in stats(capsys, labels, "--format", "csv").out
