@@ -64,7 +64,13 @@ def scored(title: str, cases: list[Case], at_most: float | None = None) -> Itera
     counts = [len(case.truth.labels()) for case in cases]
     seconds = sum(case.sound.expected_seconds for case in cases)
     yield Figure(f"{title}: {len(cases)} recordings", seconds / 60, "min")
-    for name, find in (("given", ours), ("estimated", lambda s, _: ours(s, "auto")), ("baseline", baseline)):
+    systems = {
+        "given": ours,
+        "estimated": lambda sound, _: ours(sound, "auto"),
+        "baseline": baseline,
+        "all one speaker": lambda sound, _: ours(sound, 1),
+    }
+    for name, find in systems.items():
         metric = DiarizationErrorRate(skip_overlap=True)
         found = [find(case.sound, count) for case, count in zip(cases, counts, strict=True)]
         for case, guess in zip(cases, found, strict=True):
