@@ -37,6 +37,7 @@ from lingoscope_app.gui.workspace import Workspace
 WORKSPACES = {"identify": "Identify", "record": "Record and label", "train": "Train", "evaluate": "Evaluate"}
 _ICONS = {"identify": "waveform", "record": "microphone", "train": "train", "evaluate": "matrix"}
 SMALLEST_SIZE = QSize(1024, 640)
+_ROOMY_WIDTH = 1180  # below this, the header needs its icons' room for the menus and a job's progress
 _PROGRESS_DELAY_MS = 400  # work that ends sooner would only flicker
 
 
@@ -147,6 +148,10 @@ class MainWindow(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
+        roomy = self.width() >= _ROOMY_WIDTH
+        self._logo.setVisible(roomy)
+        for option in self.switcher.buttons.values():
+            option.setIconSize(QSize(16, 16) if roomy else QSize(0, 0))
 
     def _restore(self, name: str) -> None:
         """A state is used once, so that a recording which brings the window down is not opened again."""
@@ -156,8 +161,8 @@ class MainWindow(QMainWindow):
             self.workspaces[name].restore_state(json.loads(stored))
 
     def _add_header(self) -> None:
-        logo = label()
-        logo.setPixmap(self.windowIcon().pixmap(22, 22))
+        self._logo = label()
+        self._logo.setPixmap(self.windowIcon().pixmap(22, 22))
         self.menu_bar = QMenuBar()
         self.menu_bar.setAccessibleName("Menus")
         self.menu_bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -182,7 +187,7 @@ class MainWindow(QMainWindow):
         grid = QGridLayout(header)
         grid.setContentsMargins(12, 0, 12, 0)
         grid.addWidget(self.switcher, 0, 1)
-        for place, layout in ((0, row(logo, self.menu_bar, None, spacing=6)), (2, self._header_end)):
+        for place, layout in ((0, row(self._logo, self.menu_bar, None, spacing=6)), (2, self._header_end)):
             side = QWidget()
             side.setLayout(layout)
             grid.addWidget(side, 0, place)

@@ -53,7 +53,7 @@ class ResultsView(Frame):
             TableView("Speakers", sortable=True),
         )
         self.differences, self._skipped = (
-            TableView("Differences", number_width=62),
+            TableView("Differences", number_width=72),
             TableView("Skipped rows"),
         )
         self.charts = [ChartView() for _ in range(4)]
@@ -111,7 +111,7 @@ class ResultsView(Frame):
         self._skipped.set_table(prepared.skipped)
         self.differences.set_table(prepared.differences)
         self._skipped.setVisible(bool(prepared.skipped.rows))
-        self.differences.setColumnWidth(2, 130)
+        self.differences.setColumnWidth(2, 138)
         self.differences.horizontalHeader().setSectionResizeMode(4, QHeaderView.ResizeMode.ResizeToContents)
         if pairs > 1:
             with QSignalBlocker(self.differences):

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from lingoscope.project.records import LibraryModel
 
 
-_COLUMNS = {"Name": 230, "Method": 116, "Tells apart": 154, "Training data": 0, "Held out": 76}
+_COLUMNS = {"Name": 0, "Method": 104, "Tells apart": 118, "Training data": 0, "Held out": 76}
 _SCORE = 4
 
 

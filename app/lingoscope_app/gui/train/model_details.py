@@ -28,7 +28,7 @@ _MOST_LISTED = 20
 class ModelDetails(Frame):
     def __init__(self, *buttons: QWidget) -> None:
         super().__init__("right")
-        self.setFixedWidth(330)
+        self.setFixedWidth(300)
         self._area = scrolling(QWidget())
         self.setLayout(column(self._area, row(*buttons, margins=(14, 8, 14, 12)), spacing=0))
 
