@@ -43,7 +43,7 @@ def run(bench: Bench, clips: list[Clip] | None = None) -> Iterator[Figure]:
     spoken = defaultdict(list)
     for clip in clips or bench.clips("commonvoice") + bench.clips("fleurs"):
         spoken[clip.language].append(clip.path)
-    languages = random.permutation(sorted(spoken)).tolist()[: 5 if bench.quick else 100]
+    languages = random.permutation(sorted(spoken)).tolist()[: 5 if bench.quick else 60]
     agreed, heard = defaultdict(list), []
     for number, language in enumerate(languages):
         kind = list(KINDS)[number % len(KINDS)]

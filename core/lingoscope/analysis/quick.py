@@ -31,8 +31,8 @@ _MOST_SPEECH = 80
 _MOST_STRETCHES = 250
 _MOST_UNREADABLE = 1
 
-# The main language's lead over the next, in standard errors.
-_SETTLED_LEAD, _SLIGHTEST_LEAD = 2.3, 0.5
+# The main language's lead, in standard errors.
+_SETTLED_LEAD, _SLIGHTEST_LEAD = 2.3, 1.2
 
 
 def sampled(
@@ -88,7 +88,7 @@ def sampled(
                 return None
             chosen = list(islice(upcoming, max(_ROUND, len(heard) // 4)))
         result = replace(result, heard_seconds=len(heard) * _STRETCH_SECONDS, warning=opened.warning)
-    if result.status == "ok" and _lead(result) < _SLIGHTEST_LEAD and len(result.shares) > 1:
+    if result.status == "ok" and _lead(result, rivals=1) < _SLIGHTEST_LEAD and len(result.shares) > 1:
         first, second = map(display_name, islice(result.shares, 2))
         result = replace(result, status="unsure", reason=f"{first} and {second} were heard about equally.")
     return result, pieces
@@ -109,11 +109,14 @@ def _places(places: int, heard: dict[int, bool]) -> Iterator[int]:
         yield from (place for place in dict.fromkeys(beside) if 0 <= place < places and place not in offered)
 
 
-def _lead(result: Result) -> float:
-    """A sign test between the two most heard languages, with a stretch's worth of speech as one vote."""
-    first, second = [*result.shares.values(), 0.0, 0.0][:2]
-    votes = (result.speech_seconds or 0) / _STRETCH_SECONDS
-    return (first - second) * math.sqrt(votes / (first + second)) if first else 0.0
+def _lead(result: Result, rivals: int | None = None) -> float:
+    """A sign test of the most heard language against the next `rivals`, or against all the rest.
+
+    A stretch's worth of speech is one vote. The votes for a language that is hard to recognise scatter.
+    """
+    first, *others = [*result.shares.values(), 0.0]
+    rest, votes = sum(others[:rivals]), (result.speech_seconds or 0) / _STRETCH_SECONDS
+    return (first - rest) * math.sqrt(votes / (first + rest)) if first else 0.0
 
 
 def _placed(utterance: Utterance, first_frame: int, offset: float) -> Utterance:
