@@ -39,7 +39,7 @@ def run_window(paths: Sequence[Path]) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
     window.show()
-    QTimer.singleShot(FIRST_FRAME_MS, window, window.current.warm_up)
+    QTimer.singleShot(FIRST_FRAME_MS, window, lambda: window.current.warm_up())
     if paths:
         QTimer.singleShot(FIRST_FRAME_MS, window, lambda: window.open_paths(paths))
     status = application.exec()

@@ -31,7 +31,7 @@ from lingoscope_app.gui.widgets.basics import column, label, row
 from lingoscope_app.gui.widgets.choosers import Segmented
 from lingoscope_app.gui.widgets.notice import Notice
 from lingoscope_app.gui.widgets.panels import Frame, JobProgress
-from lingoscope_app.gui.workspace import Workspace
+from lingoscope_app.gui.workspace import FIRST_FRAME_MS, Workspace
 
 # Each is the class `<Name>Workspace` in gui/<name>/workspace.py, imported when it is first shown.
 WORKSPACES = {"identify": "Identify", "record": "Record and label", "train": "Train", "evaluate": "Evaluate"}
@@ -72,16 +72,20 @@ class MainWindow(QMainWindow):
         self.resize(usual.boundedTo(room) if room.width() >= SMALLEST_SIZE.width() else usual)
         if isinstance(geometry := self.context.settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        last = stored_text("workspace")
-        try:
-            self.show_workspace(first or (last if last in WORKSPACES else "identify"))
-        except LingoscopeError as error:
-            self.show_workspace("identify")
-            self.context.notify(str(error), "danger")
-        self.current.setFocus()
+        if first or (last := stored_text("workspace")) not in WORKSPACES.keys() - {"identify"}:
+            self.show_workspace(first or "identify").setFocus()
+        else:  # the others take half a second to build, so the window comes on screen first
+            self.switcher.set_value(last)
+            QTimer.singleShot(FIRST_FRAME_MS, self, lambda: self.current)
 
     @property
     def current(self) -> Workspace:
+        if not self.workspaces:
+            try:
+                self.show_workspace(self.switcher.value).setFocus()
+            except LingoscopeError as error:
+                self.show_workspace("identify")
+                self.context.notify(str(error), "danger")
         return self.workspaces[self.switcher.value]
 
     def show_workspace(self, name: str) -> Workspace:

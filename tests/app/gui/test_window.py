@@ -111,6 +111,7 @@ def test_the_next_start_returns_to_the_workspace_the_recording_the_place_and_the
     window.close()
 
     window = make_window(None)
+    qtbot.waitUntil(lambda: bool(window.workspaces))
     assert (window.switcher.value, window.current.switcher.value) == ("train", "library")
     assert list(window.show_workspace("evaluate").setup.models.chosen) == ["New gmm"]
     identify, editor = window.show_workspace("identify"), window.show_workspace("record").editor

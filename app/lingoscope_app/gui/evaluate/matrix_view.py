@@ -80,6 +80,8 @@ class MatrixView(QAbstractScrollArea):
         self._lay_out()
         (row, column), scale = place[1], side / self.plots[0].side
         self._scroll_to((round(row - (row - first[0]) * scale), round(column - (column - first[1]) * scale)))
+        if not around:
+            self.choose(self.chosen)
 
     def toggle_overview(self) -> None:
         if self.plots:

@@ -20,6 +20,7 @@ from lingoscope_app.gui.identify.files import SAMPLES, FileList
 from lingoscope_app.gui.jobs import JobMonitor
 from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.model_selection import ModelSelection
+from lingoscope_app.gui.place import place_in, return_to
 from lingoscope_app.gui.project.commands import AS_TIER, LABEL_FORMATS
 from lingoscope_app.gui.settings import stored_text
 from lingoscope_app.gui.widgets import dialogs
@@ -161,8 +162,6 @@ class IdentifyWorkspace(Workspace):
         self.context.jobs.start(work, owner=self, on_done=lambda _: self.recording, on_error=lambda _: None)
 
     def saved_state(self) -> State:
-        from lingoscope_app.gui.place import place_in
-
         view = self._recording
         opened = {"path": str(view.path), "place": place_in(view.stack)} if view and view.path else {}
         return {"page": self.page_switch.value, **opened}
@@ -172,8 +171,6 @@ class IdentifyWorkspace(Workspace):
         place = [float(state["place"][number]) for number in range(5)] if path else []
 
         def reopen() -> None:
-            from lingoscope_app.gui.place import return_to
-
             if self.page_switch.value == "archive" or (self._recording and self._recording.path):
                 return  # something else was asked for meanwhile
             if os.path.isfile(path):  # noqa: PTH113 - it never raises

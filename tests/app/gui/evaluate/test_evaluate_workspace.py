@@ -215,6 +215,8 @@ def test_130_languages_scroll_to_a_pair_walk_with_keys_and_fit_whole(showing, qt
     assert workspace.clips.title.text() == matrix.heading((cell[0] - 1, cell[1]))
     window.context.actions["zoom-fit"].trigger()
     assert view.plots[0].shown == (130, 130)
+    view.zoom(8)
+    assert view.plots[0].shows(view.chosen[1])
     assert window.size().toTuple() == (1280, 720)
 
 
