@@ -29,6 +29,7 @@ class Comparison(QWidget):
         self._heard: tuple[Path, int | None] | None = None
         self.findings: Findings | None = None
         self.switch = QCheckBox("Compare with a second model")
+        self.switch.setAccessibleName(self.switch.text())
         self.selection = ModelSelection(models, stack.jobs, "comparison")
         self.controls = ModelControls(self.selection, stacked=True)
         self.verdict = VerdictCard("Second model", brief=True)
