@@ -46,13 +46,13 @@ def _add(book: Any, title: str, columns: Sequence[str], rows: Iterable[catalogue
                 sheet.write_string(place + 1, number, value.encode(errors="backslashreplace").decode())
             elif value is not None:
                 sheet.write_number(place + 1, number, value)
-        sheet.autofilter(0, 0, place + 1, len(columns) - 1)
 
 
 def _new_sheet(book: Any, title: str, columns: Sequence[str]) -> Any:
     sheet = book.add_worksheet(title)
     sheet.write_row(0, 0, columns, book.add_format({"bold": True, "bottom": 1}))
     sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, 0, len(columns) - 1)
     for number, column in enumerate(columns):
         sheet.set_column(number, number, _WIDTHS.get(column, max(len(column) + 4, 10)))
     return sheet

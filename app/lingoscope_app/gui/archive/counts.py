@@ -43,7 +43,7 @@ class Counts(QTreeWidget):
 
     def show_counts(self, rows: ArchiveRows, typed: str) -> None:
         """The line whose filter is `typed` is marked."""
-        languages = (+rows.languages).most_common()
+        languages = rows.languages.most_common()
         theme().show_together(label for label, _ in languages[:_KEPT_APART])
         lines = [("", "All", len(rows.rows), "table")]
         lines += [(s, text, rows.states[s], icon) for s, (text, icon) in _STATES.items() if rows.states[s]]

@@ -5,8 +5,9 @@ Qt's proxy model would call back into Python for every comparison, which takes s
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -40,13 +41,17 @@ class ArchiveRow:
         self.file_key = self.key.rpartition("/")[2]
         self._count(entry)
 
-    def follow(self, entry: Entry) -> None:
+    def follow(self, entry: Entry) -> bool:
+        """Whether more has changed than that it is waiting."""
         old = self.entry
-        if entry.result is old.result and entry.missing == old.missing:
-            self.entry = entry
-            self.states = (*(state for state in self.states if state != WAITING), *_waiting(entry))
-        else:
+        if entry.result is not old.result or entry.missing != old.missing:
             self._count(entry)
+            return True
+        self.entry, self.states = (
+            entry,
+            self.states[: len(self.states) - len(_waiting(old))] + _waiting(entry),
+        )
+        return False
 
     def text(self, column: int) -> str:
         own = {FILE: self.file, FOLDER: self.folder}
@@ -64,6 +69,12 @@ def _waiting(entry: Entry) -> tuple[str, ...]:
     return (WAITING,) if entry.queued and not entry.missing else ()
 
 
+def _counts(rows: Collection[ArchiveRow]) -> tuple[Counter[str], Counter[str]]:
+    """By state and by language."""
+    states, languages = (map(attrgetter(name), rows) for name in ("states", "languages"))
+    return Counter(chain.from_iterable(states)), Counter(chain.from_iterable(languages))
+
+
 class ArchiveRows(QAbstractTableModel):
     """`rows` are all of them, by path. `shown` follows the filter and the order as of the last `arrange`.
 
@@ -79,36 +90,41 @@ class ArchiveRows(QAbstractTableModel):
         self.states: Counter[str] = Counter()
         self.wanted: Callable[[ArchiveRow], bool] | None = None
         self.order = (FOLDER, False)
+        self._stale = False
+        self._arranged: object = None
 
     @property
     def done(self) -> int:
         return len(self.rows) - self.states[WAITING]
 
-    def replace(self, rows: dict[str, ArchiveRow]) -> None:
+    def replace(self, rows: dict[str, ArchiveRow], entries: Mapping[str, Entry]) -> None:
+        """Take these rows, and bring them all up to date with the archive's entries."""
+        for path, row in rows.items():
+            if (entry := entries.get(path, row.entry)) is not row.entry:
+                self._stale |= row.follow(entry)
+        self._stale |= rows != self.rows
         self.rows = rows
-        self.languages = Counter(chain.from_iterable(row.languages for row in rows.values()))
-        self.states = Counter(chain.from_iterable(row.states for row in rows.values()))
+        self.states, self.languages = _counts(rows.values())
         self.arrange()
 
-    def follow(self, entries: Mapping[str, Entry], paths: Iterable[str] | None = None) -> None:
-        """Bring some rows, or all, up to date with the archive's entries."""
-        for path in self.rows if paths is None else paths:
-            row, entry = self.rows.get(path), entries.get(path)
-            if row and entry and entry is not row.entry:
-                before = row.states, row.languages
-                row.follow(entry)
-                for counts, old, new in zip(
-                    (self.states, self.languages), before, (row.states, row.languages), strict=True
-                ):
-                    if old != new:
-                        for each in old:
-                            counts[each] -= 1
-                        for each in new:
-                            counts[each] += 1
+    def follow(self, entries: Mapping[str, Entry], paths: Iterable[str]) -> None:
+        """Bring some rows up to date."""
+        rows = [self.rows[path] for path in dict.fromkeys(paths) if path in self.rows and path in entries]
+        states, languages = _counts(rows)
+        for row in rows:
+            self._stale |= row.follow(entries[row.entry.path])
+        new_states, new_languages = _counts(rows)
+        self.states, self.languages = (
+            self.states - states + new_states,
+            self.languages - languages + new_languages,
+        )
 
     def arrange(self) -> None:
         """Filter and sort again. Views are reset only if that changes anything."""
         (column, descending), wanted, pinned = self.order, self.wanted, self.pinned
+        if not self._stale and self._arranged == (self.order, wanted, len(pinned)):
+            return
+        self._stale, self._arranged = False, (self.order, wanted, len(pinned))
         rows = [row for row in self.rows.values() if not wanted or wanted(row) or row in pinned]
         if column in (FILE, FOLDER):
             rows.sort(

@@ -195,9 +195,7 @@ class ArchiveRun(QObject):
 
     def _take(self, archive: Archive | None, rows: dict[str, ArchiveRow], root: str) -> None:
         old, self.archive, self._root = self.archive, archive, root
-        self._rows.replace(rows)
-        if archive:
-            self._rows.follow(archive.entries)
+        self._rows.replace(rows, archive.entries if archive else {})
         if archive is not old:
             if old:
                 old.close()
@@ -216,8 +214,8 @@ class ArchiveRun(QObject):
     ) -> None:
         def end() -> None:
             self._job, self.listing, self._unlisted = None, False, []
-            if self.archive:
-                self._rows.follow(self.archive.entries)
+            if self.archive and (job.cancelled or self.error):  # its last reports were not delivered
+                self._rows.replace(self._rows.rows, self.archive.entries)
             if not job.cancelled and not self.error:
                 then()
             elif self.archive and job.cancelled and self._rows.rows.keys() != self.archive.entries.keys():

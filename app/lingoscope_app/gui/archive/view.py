@@ -58,6 +58,7 @@ class ArchiveView(QStackedWidget):
         self.scope = Segmented("Rows to act on", {"shown": "Shown", "selected": "Selected"})
         self._commands = ArchiveCommands(context, self, self.run, self.rows, self.rows_in_scope)
         self._wanted: Filter | None = None
+        self._read: object = None
         self._filter_problem, self._selected, self._visited = "", 0, False
         self._actions = context.actions.add(self._action_rows(), owner=self)
         self._build_empty_page()
@@ -235,7 +236,9 @@ class ArchiveView(QStackedWidget):
 
     def _read_filter(self) -> None:
         typed = self.filter.text().strip()
-        self._filter_problem, self._wanted = "", None
+        if self._read == (read := (typed, typed and set(self._labels()))):
+            return
+        self._read, self._filter_problem, self._wanted = read, "", None
         try:
             passes = self._wanted = parse_filter(typed, self._labels())
             self.rows.wanted = (lambda each: passes(each.entry)) if typed else None
