@@ -5,16 +5,21 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
 import soundfile
 
+import lingoscope
 from benchmarks.harness import Bench, Figure, mono_16k
+from lingoscope.corpus.recordings import content_digest
 from lingoscope_resources import RESOURCES
 
 _MODEL = Path(__file__).parents[1] / "tests" / "fixtures" / "vote-1.lingomodel"
+_DISTINCT = 60
+_LEFT_TO_IDENTIFY = 900
 _FILTERS = ("contains Russian", "not unsure", "take 1", "")
 
 
@@ -54,12 +59,16 @@ def run(bench: Bench) -> Iterator[Figure]:
             yield Figure("  of which the window's own work, at most", meter.longest_cpu_ms, "ms")
 
         window.open_paths([folder])
-        run_until(lambda: archive.rows.done > 50)
+        run_until(lambda: archive.rows.done > _DISTINCT)
         archive.sidebar.run_button.click()
         yield Figure("stop", run_until(lambda: jobs.idle), "s", at_most=1)
+        _copy_results(archive.run.archive, folder, count - _LEFT_TO_IDENTIFY)
+        archive.run.open(archive.run.archive.path)
+        run_until(lambda: jobs.idle)
         archive.table.sort_by(CONFIDENCE)
         yield from stall(
-            f"while {count:,} rows fill in, sorted by confidence", archive.sidebar.run_button.click
+            f"while the last of {count:,} rows fill in, sorted by confidence",
+            archive.sidebar.run_button.click,
         )
         yield from stall("looking for changes", lambda: window.open_paths([folder]))
         assert archive.rows.done == count
@@ -79,6 +88,27 @@ def run(bench: Bench) -> Iterator[Figure]:
         window.close()
         window.deleteLater()
         application.processEvents()
+
+
+def _copy_results(archive, folder: Path, count: int) -> None:
+    """Most files are copies, so they are given their original's result, which saves minutes."""
+    paths = [str(_path(folder, number)) for number in range(count)]
+    results = list(lingoscope.identify_many(paths[:_DISTINCT], model=_MODEL))
+    done = {"setup": archive.setup, "queued": None}
+    archive.update(
+        {
+            path: done
+            | {
+                "identified": replace(results[number % _DISTINCT], path=path),
+                "digest": content_digest(Path(path)),
+            }
+            for number, path in enumerate(paths)
+        }
+    )
+
+
+def _path(folder: Path, number: int) -> Path:
+    return folder / f"box {number // 200}" / f"take {number}.flac"
 
 
 def _review_keys(archive, count: int) -> Iterator[Figure]:
@@ -109,15 +139,15 @@ def _review_keys(archive, count: int) -> Iterator[Figure]:
 def _archive(bench: Bench, count: int) -> Path:
     """Copies of 60 short cuts of the bundled speech, 200 to a folder."""
     folder = bench.work / f"archive-{count}"
-    paths = [folder / f"box {number // 200}" / f"take {number}.flac" for number in range(count)]
+    paths = [_path(folder, number) for number in range(count)]
     if not paths[-1].exists():
         speech = [
             mono_16k(RESOURCES / "samples" / f"{name}.flac") for name in ("english", "spanish", "russian")
         ]
         for number, path in enumerate(paths):
             path.parent.mkdir(parents=True, exist_ok=True)
-            if number < 60:
+            if number < _DISTINCT:
                 soundfile.write(path, speech[number % 3][2000 * number :: 2][: 6000 + 100 * number], 8000)
             else:
-                shutil.copyfile(paths[number % 60], path)
+                shutil.copyfile(paths[number % _DISTINCT], path)
     return folder

@@ -69,7 +69,7 @@ class ArchiveCommands(QObject):
         managing, on_file, on_model = (partial(row, menu) for menu in ("File/Archive", "File", "Model"))
         return [
             managing("folder", "Add a folder to this archive…", self._add_folder),
-            managing("scan", "Look for new and changed files", run.add, keys="F5"),
+            managing("scan", "Look for new and changed files", run.add, keys="Ctrl+Shift+R"),
             managing("locate", "Locate its folder…", self.locate),
             managing("rename", "Rename…", lambda: _RenameDialog(self._parent, run).open()),
             managing("close", "Close the archive", run.close, keys=QKeySequence.StandardKey.Close),

@@ -1,5 +1,6 @@
 """The open archive and the work on it: opening, scanning and identifying, with stop and resume."""
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
@@ -17,6 +18,7 @@ from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.jobs import Job, JobMonitor
 from lingoscope_app.gui.settings import stored_text
 
+_MANY_ROWS = 5000
 _LAST = "archive/open"
 Step = Callable[[Archive, JobMonitor], object]
 
@@ -196,6 +198,8 @@ class ArchiveRun(QObject):
     def _take(self, archive: Archive | None, rows: dict[str, ArchiveRow], root: str) -> None:
         old, self.archive, self._root = self.archive, archive, root
         self._rows.replace(rows, archive.entries if archive else {})
+        # A pass of the collector over so many results would stall the window, and they hold no cycles.
+        (gc.freeze if len(rows) > _MANY_ROWS else gc.unfreeze)()
         if archive is not old:
             if old:
                 old.close()

@@ -259,7 +259,7 @@ class IdentifyWorkspace(Workspace):
         self.pages.setCurrentWidget(self.archive if name == "archive" else opened or self.welcome)
         self.page_switch.set_value(name)
         self._place_sidebar()
-        self.commands["close"].setEnabled(opened is not None)
+        self.commands["close"].setEnabled(opened is not None and name != "archive")
         for widget in (self.title, self.details, self.export_button):
             widget.setVisible(self.pages.currentWidget() is opened)
         self.commands["sidebar"].setEnabled(name != "archive")

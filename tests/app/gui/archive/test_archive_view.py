@@ -203,3 +203,12 @@ def test_a_search_for_a_brief_language_offers_to_hear_sampled_files_in_full(wind
     archive.advice.button.click()
     settle(window)
     assert shown(archive) == ["long.wav"] and not archive.advice.isVisible()
+
+
+def test_no_key_has_two_meanings(archive, window, settle):
+    archive.table.open_current()
+    window.current.page_switch.buttons["archive"].click()
+    settle(window)
+    enabled = [action for _, action in window.context.actions.available() if action.isEnabled()]
+    keys = [key.toString() for action in enabled for key in action.shortcuts()]
+    assert "Space" in keys and [key for key in keys if keys.count(key) > 1] == []
