@@ -34,8 +34,8 @@ from .project.project import Project as Project
 from .recording.stream import Stream as Stream
 from .segments import Clip as Clip
 from .segments import Segment as Segment
-from .statistics.measures import Statistics as Statistics
 from .statistics.sources import stats as stats
+from .statistics.summary import Statistics as Statistics
 from .tiers import Interval as Interval
 from .training.corpora import open_corpus as open_corpus
 from .training.train import train as train

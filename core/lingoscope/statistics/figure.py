@@ -7,8 +7,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from lingoscope.languages import display_name
 from lingoscope.plotting import figure_bytes, new_figure
-from lingoscope.statistics.measures import Statistics, grouped
+from lingoscope.statistics.measures import grouped
 from lingoscope.statistics.pictures import LENGTH_CLASSES, end_to_end, length_histogram
+from lingoscope.statistics.summary import Statistics
 from lingoscope.statistics.tables import NO_SPEAKER
 from lingoscope.wording import clock
 

@@ -4,8 +4,8 @@ import math
 from bisect import bisect_right
 
 from lingoscope.segments import Segment
-from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Passage
+from lingoscope.statistics.summary import Statistics
 from lingoscope.statistics.tables import NO_SPEAKER
 
 LENGTH_EDGES = (1, 2, 4, 8, 16)

@@ -16,8 +16,8 @@ from lingoscope.project.pauses import speech_spans
 from lingoscope.project.project import Project
 from lingoscope.project.records import Recording, Speaker
 from lingoscope.spans import Span
-from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Origin, Passage, passages_of
+from lingoscope.statistics.summary import Statistics
 from lingoscope.wording import counted
 
 _LISTED_NAMES = 12

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from lingoscope.languages import display_name
-from lingoscope.statistics.measures import Measures, Statistics, grouped
+from lingoscope.statistics.measures import Measures, grouped
 from lingoscope.statistics.passages import SWITCH_KINDS, Passage, Switch, SwitchKind
+from lingoscope.statistics.summary import Statistics
 from lingoscope.wording import clock, percent
 
 NO_SPEAKER = "No speaker"

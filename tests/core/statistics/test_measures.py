@@ -3,8 +3,8 @@
 import pytest
 
 from lingoscope.statistics import indices
-from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Origin, passages_of
+from lingoscope.statistics.summary import Statistics
 from lingoscope.tiers import Interval
 
 turn = Interval.turn

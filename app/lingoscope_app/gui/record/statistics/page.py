@@ -14,10 +14,10 @@ from lingoscope.progress import Monitor
 from lingoscope.project.records import Recording
 from lingoscope.segments import Segment
 from lingoscope.statistics.export import render
-from lingoscope.statistics.measures import Statistics
 from lingoscope.statistics.passages import Passage
 from lingoscope.statistics.pictures import end_to_end, length_histogram
 from lingoscope.statistics.sources import project_statistics
+from lingoscope.statistics.summary import Statistics
 from lingoscope.statistics.tables import TABLES, FigureTable
 from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.axis import TimeAxis
