@@ -22,66 +22,92 @@ from lingoscope.methods.neural.encoders import WHISPER_LANGUAGES
 from lingoscope.metrics.calibration import expected_calibration_error
 from lingoscope.parallel import ordered_map
 from lingoscope.segments import Clip
+from recipes.heads.corpora import tuned_languages
 
 MODELS = ("fast", "accurate")
 TARGETS = {  # for each model, in percent
-    "the ten, among those ten": (96, 98),
-    "Common Voice, Whisper's languages": (80, 86),
-    "Common Voice, all": (77, 84),
-    "FLEURS, Whisper's languages": (65, 80),
+    "varied, dev": (66, 82),
+    "Common Voice, all": (73, 88),
+    "FLEURS, Whisper's languages": (76, 89),
 }
-_LENGTHS = (0, 2, 3, 5, 8, np.inf)
+_NOT_CREOLES = ("ee", "erk", "gd", "kac", "mjk", "nan")
+_LENGTHS = (0, 2, 3, 5, np.inf)
 
 
 def clip_sets(bench: Bench) -> dict[str, list[Clip]]:
     sets = {
-        "telephone": bench.clips("telephone"),
+        "varied, dev": bench.clips("varied", "dev"),
         "outside set": outside_clips(bench),
-        "the ten, among those ten": bench.clips("commonvoice", "test", THE_TEN),
-        "Common Voice, Whisper's languages": bench.clips("commonvoice", "test", WHISPER_LANGUAGES),
-        "Common Voice, all": bench.clips("commonvoice"),
+        "telephone": bench.clips("telephone"),
         "FLEURS, Whisper's languages": bench.clips("fleurs", "test", WHISPER_LANGUAGES),
         "FLEURS, all": bench.clips("fleurs"),
+        "Common Voice, Whisper's languages": bench.clips("commonvoice", "test", WHISPER_LANGUAGES),
+        "Common Voice, all": bench.clips("commonvoice"),
+        "the ten, among those ten": bench.clips("commonvoice", "test", THE_TEN),
     }
     return {name: clips[:: 25 if bench.quick else 1] for name, clips in sets.items()}
 
 
 def run(bench: Bench) -> Iterator[Figure]:
     sets = clip_sets(bench)
-    peers = {name: peer_accuracy(bench, name, clips) for name, clips in sets.items()}
-    for name, value in peers.items():
-        yield Figure(f"peer, {name} ({len(sets[name])} clips)", value, "%")
     for model in MODELS:
-        yield from model_figures(model, sets, peers)
-        yield from crop_figures(model, sets["Common Voice, all"][::3])
+        yield from unknown_figures(model, bench.clips("varied", "unknown")[:: 25 if bench.quick else 1])
+        yield from model_figures(model, sets)
+        yield from crop_figures(model, sets["Common Voice, all"][::6])
     (bench.work / "languages.md").write_text(language_table(sets), encoding="utf-8")
+    for name, clips in sets.items() if peer.available() else ():
+        right = peer_right(bench, name, clips)
+        yield Figure(f"peer, {name} ({len(clips)} clips)", 100 * right.mean(), "%")
+        yield Figure(f"peer, {name}, mean over languages", _mean_over_languages(clips, right), "%")
 
 
-def peer_accuracy(bench: Bench, name: str, clips: Sequence[Clip]) -> float:
+def peer_right(bench: Bench, name: str, clips: Sequence[Clip]) -> np.ndarray:
     """The peer is not asked about languages that it cannot name."""
     known = [clip for clip in clips if clip.language in WHISPER_LANGUAGES]
     answers = peer.probabilities(bench.work, [clip.path for clip in known], threads=1)
-    right = sum(
-        max(_candidates(name) or found, key=found.get) == clip.language
+    best = {
+        clip: max(_candidates(name) or found, key=found.get)
         for clip, found in zip(known, answers, strict=True)
-    )
-    return 100 * right / len(clips)
+    }
+    return np.array([best.get(clip) == clip.language for clip in clips])
 
 
-def model_figures(model: str, sets: dict[str, list[Clip]], peers: dict[str, float]) -> Iterator[Figure]:
-    number = MODELS.index(model)
+def unknown_figures(model: str, clips: Sequence[Clip]) -> Iterator[Figure]:
+    ok = np.array([result.status == "ok" for result in lingoscope.identify_many(clips, model=model)])
+    languages = [clip.language for clip in clips]
+    creole, tuned = ~np.isin(languages, _NOT_CREOLES), np.isin(languages, tuned_languages(languages))
+    groups = {"all": creole | ~creole, "creoles": creole, "others": ~creole, "the half not tuned on": ~tuned}
+    for title, which in groups.items():
+        yield Figure(
+            f"{model}, unknown languages, {title} ({which.sum()}): ok",
+            100 * ok[which].mean(),
+            "%",
+            at_most=10,
+        )
+
+
+def model_figures(model: str, sets: dict[str, list[Clip]]) -> Iterator[Figure]:
     for name, clips in sets.items():
         results = list(lingoscope.identify_many(clips, model=model, languages=_candidates(name)))
-        target = TARGETS[name][number] if name in TARGETS else None
-        if name in ("telephone", "outside set") and name in peers:
-            target = 100 - (100 - peers[name]) / (number + 1)
-        yield from _figures(f"{model}, {name}", clips, results, target)
+        title, right = f"{model}, {name}", _right(clips, results)
+        target = TARGETS[name][MODELS.index(model)] if name in TARGETS else None
+        yield from _figures(title, clips, results)
+        yield Figure(
+            f"{title}, mean over languages", _mean_over_languages(clips, right), "%", at_least=target
+        )
+        ok = np.array([result.status == "ok" for result in results])
+        held = [clip.language in result.shortlist for clip, result in zip(clips, results, strict=True)]
+        yield Figure(f"{title}, ok", 100 * ok.mean(), "%")
+        yield Figure(f"{title}, right when ok", 100 * right[ok].mean(), "%", at_least=95)
+        yield Figure(f"{title}, in the shortlist", 100 * np.mean(held), "%", at_least=90)
+        yield Figure(
+            f"{title}, median shortlist", np.median([len(r.shortlist) for r in results]), "languages"
+        )
         if name == "Common Voice, all":
             bands = np.digitize([result.speech_seconds or 0 for result in results], _LENGTHS) - 1
             for band in np.unique(bands):
-                right = _right(clips, results)[bands == band]
-                title = f"{model}, {_LENGTHS[band]} to {_LENGTHS[band + 1]} s of speech ({len(right)} clips)"
-                yield Figure(title, 100 * right.mean(), "%")
+                span = f"{_LENGTHS[band]} to {_LENGTHS[band + 1]} s of speech ({(bands == band).sum()} clips)"
+                yield Figure(f"{model}, {span}", 100 * right[bands == band].mean(), "%")
 
 
 def crop_figures(model: str, clips: Sequence[Clip]) -> Iterator[Figure]:
@@ -102,7 +128,7 @@ def crop_figures(model: str, clips: Sequence[Clip]) -> Iterator[Figure]:
 
 def language_table(sets: dict[str, list[Clip]]) -> str:
     counts: dict[tuple[str, str, str], list[bool]] = {}
-    corpora = ("Common Voice, all", "FLEURS, all")
+    corpora = ("varied, dev", "Common Voice, all", "FLEURS, all")
     for model in MODELS:
         for name in corpora:
             results = list(lingoscope.identify_many(sets[name], model=model))
@@ -124,11 +150,14 @@ def _right(clips: Sequence[Clip], results: Sequence[Result]) -> np.ndarray:
     return np.array([result.language == clip.language for clip, result in zip(clips, results, strict=True)])
 
 
-def _figures(
-    title: str, clips: Sequence[Clip], results: Sequence[Result], target: float | None = None
-) -> Iterator[Figure]:
+def _mean_over_languages(clips: Sequence[Clip], right: np.ndarray) -> float:
+    numbers = np.unique([clip.language for clip in clips], return_inverse=True)[1]
+    return 100 * np.mean(np.bincount(numbers, right) / np.bincount(numbers))
+
+
+def _figures(title: str, clips: Sequence[Clip], results: Sequence[Result]) -> Iterator[Figure]:
     right, confidence = _right(clips, results), np.array([result.confidence or 0 for result in results])
-    yield Figure(title, 100 * right.mean(), "%", at_least=target)
+    yield Figure(title, 100 * right.mean(), "%")
     yield Figure(
         f"{title}, calibration error", expected_calibration_error(confidence, right), "", at_most=0.05
     )

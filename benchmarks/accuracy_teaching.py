@@ -15,8 +15,8 @@ from lingoscope.methods.model import Model
 from lingoscope.methods.neural.model import NeuralModel
 from lingoscope.methods.neural.stage import Stage
 from lingoscope.segments import Clip
+from recipes.heads.dataset import trials
 from recipes.heads.fitting import fit_head
-from recipes.heads.material import all_labels, material, training_clips
 
 LEFT_OUT = ("cnh", "dv", "fy", "kab", "rw")  # Whisper knows none of them
 
@@ -34,19 +34,21 @@ def run(bench: Bench) -> Iterator[Figure]:
         lost.append(before - _accuracy(taught, others))
         yield Figure(f"{language}, unseen speakers", learnt[-1], "%")
         yield Figure(f"{language}, lost on {len(others)} clips of other languages", lost[-1], "points")
+        yield Figure(
+            f"{language}, loss that teaching reported", 100 * taught.info.details["others_lost"], "points"
+        )
     yield Figure("taught languages, mean", np.mean(learnt), "%", at_least=80)
     yield Figure("lost on other languages, mean", np.mean(lost), "points", at_most=1)
 
 
 def _without_the_left_out(bench: Bench) -> NeuralModel:
-    clips = training_clips(bench.speech)
-    found, everything = material("whisper-base", clips, bench.work), all_labels(clips)
-    labels = tuple(label for label in everything if label not in LEFT_OUT)
-    numbers = np.array([labels.index(label) if label in labels else -1 for label in everything])[found.labels]
-    head = fit_head(replace(found, labels=numbers)[numbers >= 0], labels)[0]
-    return NeuralModel(
-        replace(lingoscope.load_model("fast").info, labels=labels), [Stage("whisper-base", len(labels), head)]
-    )
+    fast = lingoscope.load_model("fast")
+    labels = tuple(label for label in fast.labels if label not in LEFT_OUT)
+    work = bench.work / "heads"
+    work.mkdir(exist_ok=True)
+    head = fit_head(trials(bench.speech, work, "whisper-base", LEFT_OUT), labels, [fast.cascade.growth])[0]
+    cascade = replace(fast.cascade, stages=(Stage("whisper-base", head),), label_count=len(labels))
+    return NeuralModel(replace(fast.info, labels=labels), cascade)
 
 
 def _accuracy(model: Model, clips: list[Clip]) -> float:

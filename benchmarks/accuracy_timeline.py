@@ -110,7 +110,7 @@ def run(bench: Bench) -> Iterator[Figure]:
 
         for title, recordings in sets.items():
             wrong, distance = errors(recordings, list(ordered_map(identify, recordings)))
-            yield Figure(f"{name}, {title}: speech time wrong", wrong, "%", at_most=8)
+            yield Figure(f"{name}, {title}: speech time wrong", wrong, "%", at_most=6)
             yield Figure(f"{name}, {title}: median boundary error", distance, "s", at_most=0.4)
 
         long = joined(known, count, languages=[1])

@@ -26,7 +26,10 @@ def programme(bench: Bench, form: str, hours: float) -> Path:
     path = bench.work / f"programme-{hours:g}h.{form}"
     if not source.exists():
         spoken = [
-            np.resize(np.concatenate([mono_16k(c.path) for c in bench.clips("commonvoice", "test", [code])]), seconds * 16000)
+            np.resize(
+                np.concatenate([mono_16k(c.path) for c in bench.clips("commonvoice", "test", [code])]),
+                seconds * 16000,
+            )
             for code, seconds in (("en", 60), ("de", _PIECE_SECONDS - 60))
         ]
         soundfile.write(source, np.concatenate(spoken).clip(-1, 1), 16000, "PCM_16")

@@ -16,7 +16,7 @@ def run(bench: Bench) -> Iterator[Figure]:
         print("The peer is left out: install the `reference` extra, or set LINGOSCOPE_PEER_PYTHON.")
     run_process(*LINGOSCOPE, "download", "accurate")
     for title, languages, targets in (
-        ("all languages", None, {"fast": 25, "accurate": 2}),
+        ("all languages", None, {"fast": 25, "accurate": 3}),
         ("the ten", THE_TEN, {"fast": 8}),
     ):
         clips = bench.clips("commonvoice", "test", languages)

@@ -44,6 +44,11 @@ def all_labels(fitted: list[Row]) -> tuple[str, ...]:
     return WHISPER_LANGUAGES + tuple(sorted({row.language for row in fitted} - set(WHISPER_LANGUAGES)))
 
 
+def tuned_languages(unknown) -> list[str]:
+    """The half of the unknown languages that thresholds are set on. The other half is for reporting."""
+    return sorted(set(unknown))[::2]
+
+
 @cache
 def utterances(row: Row) -> list[Utterance]:
     return list(SpeechReader(AudioFile(row.path), longest=30))

@@ -7,8 +7,10 @@ import numpy as np
 
 from lingoscope.audio.detector import FRAME
 from lingoscope.features.log_mel import RATE
+from lingoscope.methods.model import Model
+from lingoscope.methods.model_file import checksum
 from lingoscope.methods.neural.augmentation import augmented
-from lingoscope.methods.neural.embedding import Encoding
+from lingoscope.methods.neural.embedding import embedding
 from lingoscope.methods.neural.installation import install
 from lingoscope.methods.neural.phrases import phrases
 from lingoscope.parallel import ordered_map
@@ -24,13 +26,18 @@ def extracted(speech: Path, work: Path, encoder: str, corpus: str, split: str, c
         print(f"Embedding {path.stem}", flush=True)
 
         def embedded(row: Row) -> list[np.ndarray]:
-            return [Encoding(encoder, piece).whole().rows[0] for piece in pieces(row, copy)]
+            return [embedding(encoder, piece).rows[0] for piece in pieces(row, copy)]
 
         found = list(ordered_map(embedded, rows(speech, corpus, split)))
         clips = np.repeat(np.arange(len(found)), list(map(len, found)))
         np.savez(path, clips=clips, rows=np.array([row for clip in found for row in clip], np.float16))
     with np.load(path) as stored:
         return stored["clips"], stored["rows"].astype(np.float32)
+
+
+def parameters_name(model: Model) -> str:
+    """For keeping a model's evidence, which does not depend on its calibration."""
+    return checksum("", model.tensors())[:16]
 
 
 def pieces(row: Row, copy: int) -> list[np.ndarray]:

@@ -7,7 +7,9 @@ from lingoscope_app.cli.console import clear_progress, console_monitor, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", nargs="*", metavar="M", help="fast (default), accurate, or a model file")
+    parser.add_argument(
+        "models", nargs="*", metavar="M", help="fast (default), accurate, a model file or an encoder"
+    )
     parser.add_argument(
         "--from",
         dest="folder",

@@ -50,11 +50,15 @@ class AppContext(QObject):
     paths_requested = Signal(list)
     """Emit paths to have them opened as if they had been dropped."""
 
+    choice_lent = Signal(str, object)
+    """Emit a model and candidates to have Identify use them for its open recording only."""
+
     notified = Signal(str, str, object)
     workspace_requested = Signal(str)
     clip_requested = Signal(object)
     model_requested = Signal(str)
     evaluation_requested = Signal(list, object)
+    teaching_requested = Signal(list)
 
     def __init__(self, window: QWidget, can_leave_project: Callable[[], bool]) -> None:
         super().__init__(window)
@@ -148,6 +152,11 @@ class AppContext(QObject):
         """Make this Identify's model."""
         self.show_workspace("identify")
         self.model_requested.emit(key)
+
+    def teach(self, paths: Sequence[Path]) -> None:
+        """Have Train teach a language from these recordings."""
+        self.show_workspace("train")
+        self.teaching_requested.emit(list(paths))
 
     def evaluate(self, keys: Sequence[str], corpus: Path | None) -> None:
         """Have Evaluate test these models on a corpus, or on the project."""

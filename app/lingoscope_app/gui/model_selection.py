@@ -21,6 +21,7 @@ class ChosenModel:
     candidates: tuple[str, ...] = ()
     needs_install: bool = False
     problem: str = ""
+    labels: tuple[str, ...] = ()
 
     @property
     def ready(self) -> bool:
@@ -116,4 +117,4 @@ def _read_header(key: str) -> ChosenModel:
     from lingoscope.methods.model_file import read_info
 
     info = read_info(model_path(key))
-    return ChosenModel(key, info.method, info.labels, bool(missing_encoders(key)))
+    return ChosenModel(key, info.method, info.labels, bool(missing_encoders(key)), labels=info.labels)

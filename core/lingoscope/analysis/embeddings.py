@@ -12,7 +12,7 @@ from lingoscope.audio.speech import SpeechReader
 from lingoscope.audio.utterance import Utterance
 from lingoscope.errors import AudioError, UsageError
 from lingoscope.files import PathName
-from lingoscope.methods.neural.embedding import Encoding
+from lingoscope.methods.neural.embedding import embedding
 from lingoscope.methods.neural.encoders import ENCODERS
 from lingoscope.methods.neural.installation import install
 from lingoscope.parallel import ordered_map
@@ -60,7 +60,7 @@ def embed(
     install(encoder, watcher)
 
     def encode(utterance: Utterance) -> tuple[float, float, int, float, Floats]:
-        spans, vector = utterance.speech.spans(), Encoding(encoder, utterance.samples).whole().features[0]
+        spans, vector = utterance.speech.spans(), embedding(encoder, utterance.samples).features[0]
         return spans[0, 0], spans[-1, 1], utterance.channel, utterance.seconds, vector
 
     utterances = SpeechReader(source, longest=_LONGEST_UTTERANCE_SECONDS, monitor=watcher)

@@ -51,6 +51,7 @@ def analyse(
     channel: int | None = None,
     track: int | None = None,
     quick: bool = False,
+    closely: bool = False,
     workings: bool = True,
     on_evidence: Callable[[Channel], None] | None = None,
     monitor: Monitor | None = None,
@@ -58,7 +59,8 @@ def analyse(
     """Analyse one sound track, or a stretch of it from that stretch's own audio.
 
     Unless a `track` is named, it is the first that is not silent. With `quick`, a long recording is
-    heard only in stretches, until its main language is settled.
+    heard only in stretches, until its main language is settled. With `closely`, or among two or three
+    languages, the model takes longer and shows shorter switches.
     `on_evidence` gets each utterance's evidence as it is computed. Without `workings` the evidence is
     not kept, which keeps memory flat.
     """
@@ -80,7 +82,7 @@ def analyse(
     def score(utterance: Utterance) -> Channel:
         with _scoring:
             monitor.check()
-            return scored(loaded, utterance, closely=listens_closely(candidates))
+            return scored(loaded, utterance, closely=closely or listens_closely(candidates))
 
     def decoder(heard: Sequence[Channel] = ()) -> Decoder:
         return Decoder(loaded.info.calibration, candidates, heard)

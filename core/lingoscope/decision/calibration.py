@@ -14,10 +14,17 @@ class Calibration:
     """Probabilities are `softmax(scale * seconds**growth * mean score)`.
 
     Independent rows would give a growth of 1. Real ones share a speaker and a microphone, so certainty
-    grows more slowly, and not at all past `saturation` seconds. `switch_cost` is what a change of
-    language costs the timeline among all labels, in the same calibrated units; back to a language that
-    was heard before, it costs the share `return_cost` of that. A language joins the timeline when it leads
-    the others there by the share `novelty` of a switch. A verdict is `ok` from the probability `sure`.
+    grows more slowly, and not at all past `saturation` seconds. A verdict is `ok` from the probability
+    `sure`, and long speech is `und` once the probability that it is in no candidate passes `elsewhere`.
+
+    The rest is for the timeline, in the same units of log probability:
+
+    - `switch_cost`: a change of language, among all labels. A language heard before costs the share
+      `return_cost` of that.
+    - `novelty`, `rarity`, `wariness`: the lead that a further language needs, as a share of a switch, for
+      being a small part of the speech, and for being brief and doubtful.
+    - `accent_allowance`: the share of the main language's usual lead that is taken off.
+    - `unknown_handicap`: what `und` loses each second while turns are being found.
     """
 
     scale: float = 1.0
@@ -26,8 +33,12 @@ class Calibration:
     switch_cost: float = 8.0
     return_cost: float = 0.4
     novelty: float = 0.4
+    rarity: float = 0.0
+    wariness: float = 0.0
     accent_allowance: float = 0.25
+    unknown_handicap: float = 0.0
     sure: float = 0.8
+    elsewhere: float = 0.5
 
     @property
     def turn_sharpness(self) -> float:

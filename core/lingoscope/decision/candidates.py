@@ -7,8 +7,10 @@ import numpy as np
 
 from lingoscope.arrays import Array, Floats, Ints, log_softmax
 from lingoscope.decision.calibration import Calibration
+from lingoscope.languages import UNDETERMINED
 
 _FEW_CANDIDATES = 3
+_BRIEF_AND_LONG_SECONDS, _ELSEWHERE_WHEN_BRIEF = (10, 40), 0.7
 _OUTSIDE_ODDS = 0.5  # before any speech is heard: that it is in none of the candidates
 
 
@@ -34,6 +36,14 @@ class Candidates:
         return ~np.isin(np.arange(len(self.labels)), self.columns)
 
     @cached_property
+    def breadth(self) -> float:
+        """1 if all languages are candidates, and 0 for two of many. The fewer, the less fits by chance."""
+        languages = len({*self.labels} - {UNDETERMINED})
+        if len(self.names) >= languages:
+            return 1.0
+        return float(np.log(max(len(self.names) - 1, 1)) / np.log(max(languages - 1, 2)))
+
+    @cached_property
     def log_priors(self) -> Floats:
         """Zero for a candidate. The other labels share their odds evenly, and never start ahead."""
         each = _OUTSIDE_ODDS * len(self.names) / max(self.outside.sum(), 1)
@@ -47,8 +57,12 @@ class Candidates:
         probability: Floats = np.exp(log_posteriors) @ self.outside
         return probability.clip(0, 1)
 
-    def best(self, log_posteriors: Floats) -> Ints:
+    def best(self, log_posteriors: Floats, seconds: Floats) -> Ints:
         """The likeliest candidate or, if the speech is probably in none of them, the likeliest other."""
-        elsewhere = self.outside_probability(log_posteriors)[..., None] > 0.5
+        # Brief speech fits nothing well, which says little about its language.
+        needed = np.interp(
+            seconds, _BRIEF_AND_LONG_SECONDS, [_ELSEWHERE_WHEN_BRIEF, self.calibration.elsewhere]
+        )
+        elsewhere = (self.outside_probability(log_posteriors) > needed)[..., None]
         found: Ints = np.where(self.outside == elsewhere, log_posteriors, -np.inf).argmax(axis=-1)
         return found

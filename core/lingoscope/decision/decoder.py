@@ -18,6 +18,7 @@ from lingoscope.decision.timeline import LONGEST_PAUSE_IN_SEGMENT, Turn, decode_
 from lingoscope.decision.verdict import verdict
 
 SECTION_SECONDS = 600.0
+_SCRAP_SECONDS = 4.0
 
 
 class Decoder:
@@ -72,8 +73,27 @@ class Decoder:
 
     def latest(self) -> Result:
         """The verdict on the last turn alone: what is being spoken now."""
-        turns = self._settled()[-1:]
-        return self._verdict(turns, sum(turn.seconds for turn in turns))
+        if (candidates := self._candidates) is None:
+            return self._verdict([], 0.0)
+
+        def judged(turn: Turn) -> Result:
+            label = candidates.best(candidates.log_posteriors(turn.total, turn.weight), np.array(turn.weight))
+            return self._verdict([replace(turn, label=int(label))], turn.seconds)
+
+        sections = [
+            decode_turns(Channel.join(own), candidates, unfinished=True) for own in self._open.values()
+        ]
+        turns = max(
+            ([t for t in own if t.spans] for own in sections), key=lambda own: [t.spans[-1] for t in own[-1:]]
+        )
+        if not turns:
+            return self._verdict([], 0.0)
+        now = judged(turns[-1])
+        # A scrap of speech that fits nothing well is no sign of a switch.
+        doubtful = (now.confidence or 0) < 0.5 and not now.sounds_like
+        if len(turns) > 1 and turns[-1].seconds < _SCRAP_SECONDS and doubtful:
+            return judged(_continued(*turns[-2:]))
+        return now
 
     def _verdict(self, turns: list[Turn], speech_seconds: float) -> Result:
         if not turns or self._candidates is None:

@@ -10,12 +10,14 @@ from lingoscope.audio.utterance import SpeechMap
 from lingoscope.decision.boundaries import turn_bounds
 from lingoscope.decision.candidates import Candidates
 from lingoscope.decision.channel import Channel
-from lingoscope.decision.selection import settled_labels, switch_cost
+from lingoscope.decision.selection import settled_labels
 from lingoscope.evidence import Evidence
+from lingoscope.languages import UNDETERMINED
 
 LONGEST_PAUSE_IN_SEGMENT = 2.0
 _CELL_SECONDS = 0.25
 _PAUSE_DISCOUNT = 0.3
+_RECENT_SECONDS = 8.0
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,11 @@ class Turn:
     spans: tuple[tuple[float, float], ...]
 
 
-def decode_turns(section: Channel, candidates: Candidates) -> list[Turn]:
-    """The best sequence of labels, given what a switch costs. Turns cover all the speech."""
+def decode_turns(section: Channel, candidates: Candidates, *, unfinished: bool = False) -> list[Turn]:
+    """The best sequence of labels, given what a switch costs. Turns cover all the speech.
+
+    If it is `unfinished`, the last few seconds need not have earned their place yet.
+    """
     if not len(section.evidence):
         return []
     speech, calibration = section.speech, candidates.calibration
@@ -44,17 +49,19 @@ def decode_turns(section: Channel, candidates: Candidates) -> list[Turn]:
     ease = (1 - _PAUSE_DISCOUNT * speech.pause[frames]) / sharpness
     # A prior counts once for a whole turn, so it is spread over the longest turn that adds certainty.
     handicap = candidates.log_priors / calibration.sharpness(np.array(calibration.saturation))
-    level = _without_bias(cells.scores + handicap, calibration.accent_allowance) * cells.weight[:, None]
-    cost = switch_cost(candidates, len(candidates.names))
+    # `und` fits any blend of two languages, which would hide the switch between them.
+    handicap -= calibration.unknown_handicap * (np.array(candidates.labels) == UNDETERMINED) / sharpness
+    level = _without_bias(cells.scores + handicap, candidates) * cells.weight[:, None]
+    cost = calibration.switch_cost * np.interp(candidates.breadth, [0, 1], [calibration.return_cost, 1])
 
     draft = best_path(level, cost * ease, -candidates.log_priors / sharpness)
     first, _ = runs(draft)
     pooled = np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first)
-    spoken, counts = np.unique(settled_labels(draft[first], *pooled, candidates), return_counts=True)
+    spoken = np.unique(settled_labels(draft[first], *pooled, candidates))
+    spoken = np.union1d(spoken, draft[cells.end > speech.seconds - _RECENT_SECONDS]) if unfinished else spoken
     path = np.full(len(cells), spoken[0])
     if len(spoken) > 1:
-        rarity = np.log(counts.max() / counts) / sharpness
-        path = spoken[best_path(level[:, spoken], switch_cost(candidates, 1) * ease, rarity)]
+        path = spoken[best_path(level[:, spoken], calibration.switch_cost * calibration.return_cost * ease)]
 
     first, end = runs(path)
     bounds = np.array(turn_bounds(cells, path, speech.pause, sharpness))
@@ -86,17 +93,18 @@ def _cells(evidence: Evidence, speech: SpeechMap) -> Evidence:
     return Evidence(evidence.labels, edges[:-1], edges[1:], weights, scores)
 
 
-def _without_bias(scores: Floats, allowance: float) -> Floats:
-    """`scores` (cells, labels) with the share `allowance` of the main language's usual lead taken off.
+def _without_bias(scores: Floats, candidates: Candidates) -> Floats:
+    """`scores` (cells, labels) with part of the main candidate's usual lead taken off.
 
     An accent pulls everything towards the speaker's first language, so where that language is
     mostly beyond doubt, a stretch in which it is merely possible is likely to be in another.
     """
-    main = scores.sum(axis=0).argmax()
-    rivals = np.delete(scores, main, axis=1).max(axis=1, initial=scores.min())
-    lead = np.sort(scores[:, main] - rivals)[len(scores) * 3 // 4]
+    own = scores[:, candidates.columns]
+    main = own.sum(axis=0).argmax()
+    rivals = np.delete(own, main, axis=1).max(axis=1, initial=own.min())
+    lead = np.sort(own[:, main] - rivals)[len(own) * 3 // 4] if own.shape[1] > 1 else 0
     level = scores.copy()
-    level[:, main] -= allowance * max(lead, 0)
+    level[:, candidates.columns[main]] -= candidates.calibration.accent_allowance * max(lead, 0)
     return level
 
 

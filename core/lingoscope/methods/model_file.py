@@ -16,7 +16,7 @@ from lingoscope.decision.calibration import Calibration
 from lingoscope.errors import ModelError
 from lingoscope.files import cause, write_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".lingomodel"
 MAX_BYTES = 1 << 30
 MAX_LABELS = 2000

@@ -31,7 +31,7 @@ METHODS = {
 
 BUILT_IN = {
     "fast": "Whisper base with a trained head",
-    "accurate": "Also asks Whisper small when in doubt",
+    "accurate": "Also asks Whisper medium when in doubt",
 }
 
 

@@ -47,18 +47,33 @@ def label_amounts(info: "ModelInfo") -> dict[str, str]:
         return {}
 
 
+def _loss_text(info: "ModelInfo") -> str:
+    """What teaching took from the languages that the model knew before."""
+    lost, most = info.details.get("others_lost"), info.details.get("others_lost_most")
+    if not isinstance(lost, int | float):
+        return " The languages that it knew before were not tested." * ("extends" in info.details)
+    losers = (
+        f", above all {label_names(list(map(str, most)), 'language')}"
+        if isinstance(most, list) and most
+        else ""
+    )
+    return f" The languages that it knew before lost {100 * lost:.1f} points{losers}."
+
+
 def held_out_text(info: "ModelInfo") -> str:
     """The held-out score with what it shows and does not show."""
     accuracy, clips = held_out_accuracy(info), info.details.get("held_out_clips")
     if accuracy is None or not isinstance(clips, int):
-        return "There is no held-out score: that takes at least two recordings of each label."
+        return "There is no held-out score: that takes at least two recordings of each label." + _loss_text(
+            info
+        )
     data = info.details.get("data")
     data = data if isinstance(data, dict) else {}
     score = f"{accuracy:.0%} right on {counted(clips, 'clip')} of held-out"
-    untested = " The languages that it knew before were not tested." * ("extends" in info.details)
+    others = _loss_text(info)
     if data.get("held_out_by") == "speaker":
-        return f"{score} speakers.{untested}"
+        return f"{score} speakers.{others}"
     caveat = "" if info.target == "speaker" else " Expect less on new voices."
     if isinstance(alone := data.get("one_recording"), list) and alone:
         caveat += f" There is only one recording of {label_names(list(map(str, alone)), info.target)}."
-    return f"{score} recordings.{caveat}{untested}"
+    return f"{score} recordings.{caveat}{others}"

@@ -136,7 +136,9 @@ class RandomUser:
 
     def choose(self):
         box = self._any(QComboBox)
-        index = self._one_of([n for n in range(box.count()) if box.itemText(n) not in ("", "whisper-small")])
+        index = self._one_of(
+            [n for n in range(box.count()) if box.itemText(n) not in ("", "whisper-small", "whisper-medium")]
+        )
         box.setCurrentIndex(index)
         box.activated.emit(index)
 

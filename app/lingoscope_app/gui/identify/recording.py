@@ -16,6 +16,7 @@ from lingoscope_app.gui.context import AppContext, ClipRequest
 from lingoscope_app.gui.diagnostics.host import DiagnosticsHost
 from lingoscope_app.gui.identify.comparison import Comparison
 from lingoscope_app.gui.identify.export import export_curves
+from lingoscope_app.gui.identify.follow_up import FollowUp
 from lingoscope_app.gui.identify.presentation import Presentation
 from lingoscope_app.gui.identify.selection import SelectionCard
 from lingoscope_app.gui.identify.speakers import SpeakersCard
@@ -71,7 +72,9 @@ class RecordingView(QWidget):
         self.verdict = VerdictCard("Whole recording")
         self.selection = SelectionCard(axis, context.jobs, context.models)
         self.retry_button = button("Listen again", self._judge, icon="refresh")
+        self.follow_up = FollowUp(context)
         self.verdict.body.addWidget(self.retry_button)
+        self.verdict.body.addWidget(self.follow_up)
         self.installer = Installer(context.models, context.jobs)
 
         self.tracks = TrackCard(context.jobs, context.models)
@@ -292,6 +295,7 @@ class RecordingView(QWidget):
         self.lanes.name_model(self._model_name if self.comparison.switch.isChecked() else "")
 
     def _follow_findings(self) -> None:
+        self.follow_up.offer(self.findings.analysis.result if self.findings else None, self._chosen)
         self._table_action.setEnabled(self.findings is not None)
         self.comparison.follow(self.path if self.findings else None, self.track)
 

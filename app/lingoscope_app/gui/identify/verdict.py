@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from lingoscope.decision.result import Result
 from lingoscope.wording import duration_text
-from lingoscope_app.gui.identify.wording import explanation, headline
+from lingoscope_app.gui.identify.wording import explanation, headline, mostly_unknown
 from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.bars import Ranking, Shares
@@ -69,7 +69,8 @@ class VerdictCard(Card):
         )
         self.shares.set_values(result.shares)
         self.ranking.set_values(dict(list(result.scores.items())[: 3 if mixed else None]))
-        self._ranking_title.setText("Confidence in the main language" if mixed else "Confidence")
+        title = "Confidence in the main language" if mixed else "Confidence"
+        self._ranking_title.setText("Nearest candidates" if mostly_unknown(result) else title)
         self._ranking_title.setVisible(not self._brief)
         self._shares_part.setVisible(mixed)
         self._ranking_part.setVisible(bool(result.scores) and not (mixed and self._brief))

@@ -84,6 +84,7 @@ class IdentifyWorkspace(Workspace):
         self.files.recent_changed.connect(self._offer_recent)
         self.selection.changed.connect(self._pass_on_choice)
         context.model_requested.connect(self.selection.set_model)
+        context.choice_lent.connect(self.selection.borrow)
         context.clip_requested.connect(self.open_clip)
         self._offer_recent()
         self._show_page("recording")

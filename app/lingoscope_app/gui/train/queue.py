@@ -86,8 +86,7 @@ class RunQueue(QObject):
     def add_when_installed(self, run: TrainingRun) -> None:
         """The neural method needs an encoder, and nothing is downloaded without asking."""
         if run.options["method"] == "neural":
-            larger = run.options.get("settings", {}).get("encoder") == "whisper-small"
-            key = run.options.get("extend") or ("accurate" if larger else "fast")
+            key = run.options.get("extend") or run.options.get("settings", {}).get("encoder", "fast")
             self._context.when_installed(key, lambda: self._add(run))
         else:
             self._add(run)

@@ -52,6 +52,8 @@ class TrainWorkspace(Workspace):
         self.queue.changed.connect(lambda: cancel.setEnabled(self.queue.busy))
         self.queue.ended.connect(self._announce)
         context.project_changed.connect(self.queue.cancel_all)
+        context.teaching_requested.connect(self.teach.add_paths)
+        context.teaching_requested.connect(lambda _: self.show_page("teach"))
         self.show_page("corpus")
 
     def show_page(self, name: str) -> None:

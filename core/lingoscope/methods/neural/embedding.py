@@ -1,6 +1,7 @@
 """Running an encoder over speech, and pooling any windows of it into embeddings."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from lingoscope.features.log_mel import HOP, RATE, log_mel
 from lingoscope.methods.neural.encoders import ENCODERS, WHISPER_LANGUAGES
 from lingoscope.methods.neural.installation import graph_path
 
+WHOLE = np.array([[0, np.inf]])
 _FRAME = 4 * HOP  # samples behind each of the encoder's outputs
 _TRAILING_SILENCE = RATE // 10
 _WHISPER_LANGUAGES = len(WHISPER_LANGUAGES)
@@ -40,36 +42,50 @@ class Embeddings:
     def seconds(self) -> Floats:
         return self.rows[:, -1]
 
-    def __getitem__(self, which: Array) -> "Embeddings":
+    def __getitem__(self, which: Array | slice) -> "Embeddings":
         return Embeddings(self.rows[which])
 
+    def answered_by(self, other: "Embeddings") -> "Embeddings":
+        """These rows with the logits of `other`, if they have none of their own."""
+        if self.logits.any():
+            return self
+        return Embeddings(np.column_stack([self.features, other.logits, self.seconds]))
 
-class Encoding:
-    """One pass of an installed encoder over at most 29 s of speech at `RATE`."""
 
-    def __init__(self, encoder: str, samples: Floats) -> None:
-        with _loading:
-            network, *self._decoders = _sessions(encoder, ENCODERS[encoder].folder)
+def embedding(encoder: str, samples: Floats) -> Embeddings:
+    """One row, for at most 29 s of speech at `RATE`."""
+    return encode(encoder, [(samples, WHOLE)])
+
+
+def encode(encoder: str, passes: Sequence[tuple[Floats, Floats]]) -> Embeddings:
+    """Encode each piece of speech alone, and pool its windows (windows, 2) of start and end in seconds.
+
+    The decoder takes all the windows at once, since most of its time goes into reading its weights.
+    """
+    network, *decoders = _loaded(encoder)
+    outputs, spans, seconds, count = [], [], [], 0
+    for samples, bounds in passes:
         silence = _TRAILING_SILENCE + -(len(samples) + _TRAILING_SILENCE) % _FRAME
-        self._frames: Floats = network.run(None, {"mel": log_mel(np.pad(samples, (0, silence)))})[0]
-        self._states = np.ascontiguousarray(self._frames[:, -ENCODERS[encoder].width :])
-        self._seconds = len(samples) / RATE
+        outputs.append(network.run(None, {"mel": log_mel(np.pad(samples, (0, silence)))})[0])
+        first, end = np.round(bounds * RATE / _FRAME).T
+        first = first.clip(0, len(outputs[-1]) - 1)
+        spans.append(count + np.column_stack([first, end.clip(first + 1, len(outputs[-1]))]))
+        seconds.append(np.maximum(np.diff(bounds.clip(0, len(samples) / RATE)), _FRAME / RATE))
+        count += len(outputs[-1])
+    frames, (first, end) = np.vstack(outputs), np.vstack(spans).T[..., None]
+    inside = ((np.arange(count) >= first) & (np.arange(count) < end)).astype(np.float32)
+    decoded = [np.zeros((len(inside), _WHISPER_LANGUAGES))]
+    for decoder in decoders:
+        states = np.ascontiguousarray(frames[:, -ENCODERS[encoder].width :])
+        decoded = decoder.run(None, {"states": states, "log_weights": (inside - 1) * 1e4})
+    means = inside @ frames / inside.sum(axis=1, keepdims=True)
+    return Embeddings(np.hstack([means, *decoded, np.vstack(seconds)], dtype=np.float32))
 
-    def whole(self) -> Embeddings:
-        return self.windows(np.array([[0, np.inf]]))
 
-    def windows(self, bounds: Floats) -> Embeddings:
-        """A row for each (start, end) in seconds. A window holds at least one frame."""
-        index = np.arange(len(self._frames))
-        first, end = np.round(bounds * RATE / _FRAME).T[..., None]
-        first = first.clip(0, index[-1])
-        inside = ((index >= first) & (index < np.maximum(end, first + 1))).astype(np.float32)
-        decoded = [np.zeros((len(bounds), _WHISPER_LANGUAGES))]
-        for decoder in self._decoders:
-            decoded = decoder.run(None, {"states": self._states, "log_weights": (inside - 1) * 1e4})
-        means = inside @ self._frames / inside.sum(axis=1, keepdims=True)
-        seconds = np.maximum(np.diff(bounds.clip(0, self._seconds)), _FRAME / RATE)
-        return Embeddings(np.hstack([means, *decoded, seconds], dtype=np.float32))
+def _loaded(encoder: str) -> list[Any]:
+    folder = ENCODERS[encoder].folder
+    with _loading:
+        return _sessions(encoder, folder)
 
 
 @cache

@@ -1,37 +1,22 @@
-"""From embeddings to calibrated logits. Every field of a head is a tensor of the model file."""
+"""From embeddings to calibrated logits. Every field here is a tensor of the model file."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from lingoscope.arrays import Floats, Ints, log_softmax
+from lingoscope.arrays import Floats, Ints, log_softmax, softmax
+from lingoscope.languages import base_language
 from lingoscope.methods.neural.embedding import Embeddings
+from lingoscope.methods.neural.encoders import WHISPER_LANGUAGES
 
 TYPICAL_SECONDS = 3.0
-_LONGEST_FITTED_SECONDS = 9.0
+LONGEST_FITTED_SECONDS = 9.0
 
 
 @dataclass(frozen=True)
-class Languages:
-    """What a head knows of each label.
-
-    `centres` (labels, dimensions) are unit vectors, or zero for a language known to Whisper alone.
-    `columns` are the labels' places among Whisper's logits, or -1. `mistaken_for` (labels, Whisper's
-    languages) is Whisper's mean answer to each label. `scarce` marks labels heard in few recordings.
-    `commonness` in the world is a cue for the arbiter, while `priors` are added to its logits.
-    """
-
-    centres: Floats
-    columns: Ints
-    mistaken_for: Floats
-    scarce: Floats
-    commonness: Floats
-    priors: Floats
-
-
-@dataclass(frozen=True)
-class Space:
-    """Where languages lie far apart, and voices and channels matter little.
+class Projection:
+    """An LDA projection, in which languages lie far apart and voices and channels matter little.
 
     `spare` (features, directions), in 8 bits with a `spare_scale` for each row, holds directions in which
     the languages so far do not differ. A new language takes its own dimension from them.
@@ -42,10 +27,10 @@ class Space:
     spare: Ints
     spare_scale: Floats
 
-    def place(self, features: Floats) -> Floats:
+    def apply(self, features: Floats) -> Floats:
         return (features - self.origin) @ self.projection
 
-    def widened(self, means: Floats) -> "Space":
+    def widened(self, means: Floats) -> "Projection":
         """With the further dimensions in which `means` (labels, features) lie."""
         spare = self.spare.astype(np.float32) * self.spare_scale
         basis = np.linalg.qr(((means - self.origin) @ spare).T)[0]
@@ -53,55 +38,70 @@ class Space:
 
 
 @dataclass(frozen=True)
-class Arbiter:
-    """A tiny network, shared by all labels, that turns one label's cues into its logit.
+class Centroids:
+    """`centres` (labels, dimensions) are unit vectors, or zero for a language known to Whisper alone.
 
-    It learns how far to trust Whisper and how far the centres. `answers` (Whisper's languages,) is how
-    often Whisper gives each answer to anything.
+    `columns` are the labels' places among Whisper's logits, or -1. Only taught labels have `priors`.
     """
 
-    direct: Floats
-    inner: Floats
-    outer: Floats
-    answers: Floats
+    centres: Floats
+    columns: Ints
+    priors: Floats
 
-    def logits(self, cues: Floats) -> Floats:
-        logits: Floats = cues @ self.direct + np.tanh(cues @ self.inner) @ self.outer
+
+@dataclass(frozen=True)
+class LinearFusion:
+    """Logistic-regression fusion of the centroids with Whisper's own answer, the same for all languages.
+
+    Whisper's probabilities get a `floor`, since it is often sure and wrong about small languages.
+    """
+
+    weights: Floats
+    floor: Floats
+    growth: Floats
+
+    def logits(self, cosines: Floats, embeddings: Embeddings, centroids: Centroids) -> Floats:
+        """(rows, labels + 1). The last is for a language that has no label."""
+        scores = fusion_features(cosines, embeddings, centroids, float(self.floor)) @ self.weights
+        logits: Floats = scores * embeddings.seconds[:, None] ** self.growth
         return logits
 
+    def taught(self, shares: Floats, answers: Floats, first_heard: Ints) -> Self:
+        return self
+
+
+def fusion_features(cosines: Floats, embeddings: Embeddings, centroids: Centroids, floor: float) -> Floats:
+    """(rows, labels + 1, features). The last two features are the unknown language's, and only its."""
+    known, absent = centroids.columns >= 0, ~centroids.centres.any(axis=1)
+    whisper = np.log1p(softmax(embeddings.logits)[:, centroids.columns] * known / floor)
+    features = np.zeros((len(cosines), len(known) + 1, 8), np.float32)
+    own = (10 * cosines, 10 * cosines * np.abs(cosines), whisper, ~known, absent, whisper * absent)
+    for number, feature in enumerate(own):
+        features[:, :-1, number] = feature
+    features[:, -1, -2] = 1
+    features[:, -1, -1] = np.log(embeddings.seconds.clip(1, LONGEST_FITTED_SECONDS) / TYPICAL_SECONDS)
+    return features
+
 
 @dataclass(frozen=True)
-class Head:
-    """Corrects Whisper's own opinion by where the speech lies among the languages' centres."""
-
-    space: Space
-    languages: Languages
-    arbiter: Arbiter
-
-    def logits(self, heard: Embeddings) -> Floats:
-        found = cues(heard, self.space, self.languages, self.arbiter.answers)
-        return self.arbiter.logits(found) + self.languages.priors
-
-
-@dataclass(frozen=True)
-class Split:
+class SubClassifier:
     """A linear classifier that shares the probability of some `labels` out among them."""
 
     labels: Ints
     weights: Floats
     biases: Floats
 
-    def applied(self, logits: Floats, heard: Embeddings) -> Floats:
-        own = (heard.features @ self.weights + self.biases) * length_factor(heard)
+    def applied(self, logits: Floats, embeddings: Embeddings) -> Floats:
+        own = (embeddings.features @ self.weights + self.biases) * length_factor(embeddings)
         shared = logits.copy()
         together = np.logaddexp.reduce(logits[:, self.labels], axis=1, keepdims=True)
         shared[:, self.labels] = together + log_softmax(own)
         return shared
 
 
-def length_factor(heard: Embeddings) -> Floats:
+def length_factor(embeddings: Embeddings) -> Floats:
     """(rows, 1): how much more a linear score counts for being from longer speech."""
-    return np.sqrt(np.minimum(heard.seconds, _LONGEST_FITTED_SECONDS) / TYPICAL_SECONDS)[:, None]
+    return np.sqrt(np.minimum(embeddings.seconds, LONGEST_FITTED_SECONDS) / TYPICAL_SECONDS)[:, None]
 
 
 def unit(vectors: Floats) -> Floats:
@@ -109,25 +109,7 @@ def unit(vectors: Floats) -> Floats:
     return scaled
 
 
-def cues(heard: Embeddings, space: Space, languages: Languages, answers: Floats) -> Floats:
-    """(rows, labels, cues), each scaled to about one. No label's cues depend on the other labels."""
-    cosine = unit(space.place(heard.features)) @ languages.centres.T
-    whisper, known = np.exp(log_softmax(heard.logits)), languages.columns >= 0
-    own = whisper[:, languages.columns] * known
-    recognised = languages.mistaken_for[np.arange(len(known)), languages.columns] * known
-    length = np.log(heard.seconds.clip(0.3, _LONGEST_FITTED_SECONDS) / TYPICAL_SECONDS)[:, None]
-    found = np.broadcast_arrays(
-        4 * cosine,
-        2 * cosine * length,
-        2 * own,
-        np.log(own + 1e-4) / 3 + 2,
-        np.log(whisper @ (languages.mistaken_for / answers).T + 1e-4) / 2 + 2,
-        2 * recognised,
-        ~known,
-        languages.scarce,
-        ~languages.centres.any(axis=1),
-        length,
-        np.float32(1),
-        languages.commonness / 2,
-    )
-    return np.stack(found, axis=-1, dtype=np.float32)
+def whisper_columns(labels: tuple[str, ...]) -> Ints:
+    """Each label's place among Whisper's logits, or -1. A dialect such as `en-GB` has its language's."""
+    places = {language: place for place, language in enumerate(WHISPER_LANGUAGES)}
+    return np.array([places.get(base_language(label), -1) for label in labels])

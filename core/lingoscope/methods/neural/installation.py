@@ -15,9 +15,11 @@ from lingoscope.progress import Monitor
 
 
 def needed_encoders(model: str | os.PathLike[str]) -> list[str]:
-    """The encoders behind a built-in model or a model file; none for a classic method."""
+    """The encoders behind a model, or those that training on a named encoder takes."""
     from lingoscope.methods import model_file, registry
 
+    if isinstance(model, str) and model in ENCODERS:
+        return list(dict.fromkeys([*needed_encoders("fast"), model]))
     info = model_file.read_info(registry.model_path(model))
     return [name for name in ENCODERS if name in info.details.get("embeddings", ())]
 

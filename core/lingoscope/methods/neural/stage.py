@@ -5,37 +5,49 @@ from dataclasses import dataclass, fields
 from itertools import count, takewhile
 from typing import Any, Self
 
-import numpy as np
-
 from lingoscope.arrays import Array, Floats, log_softmax
 from lingoscope.methods.neural.embedding import Embeddings
-from lingoscope.methods.neural.encoders import ENCODERS, WHISPER_LANGUAGES
-from lingoscope.methods.neural.heads import Arbiter, Head, Languages, Space, Split
+from lingoscope.methods.neural.heads import Centroids, LinearFusion, Projection, SubClassifier, unit
+from lingoscope.methods.neural.network_fusion import NetworkFusion
 
-_HEAD_PARTS = {"space": Space, "languages": Languages, "arbiter": Arbiter}
+
+@dataclass(frozen=True)
+class Head:
+    """Scores speech by its cosine to each language's centroid, and by Whisper's own answer."""
+
+    projection: Projection
+    centroids: Centroids
+    fusion: LinearFusion | NetworkFusion
+
+    def cosines(self, embeddings: Embeddings) -> Floats:
+        return unit(self.projection.apply(embeddings.features)) @ self.centroids.centres.T
+
+    def logits(self, embeddings: Embeddings) -> Floats:
+        """(rows, labels), and one more column where the fusion scores `und`."""
+        logits = self.fusion.logits(self.cosines(embeddings), embeddings, self.centroids)
+        logits[:, : len(self.centroids.priors)] += self.centroids.priors
+        return logits
 
 
 @dataclass(frozen=True)
 class Stage:
-    """A built-in model has a `head`, a model trained afresh has one split, and an extension has both."""
+    """A stage without a `head` only shares out again what the stage before it gave some labels."""
 
     encoder: str
-    label_count: int
     head: Head | None
-    splits: tuple[Split, ...] = ()
+    subclassifiers: tuple[SubClassifier, ...] = ()
 
-    def log_probabilities(self, heard: Embeddings) -> Floats:
-        """(rows, labels)."""
-        logits: Floats = np.zeros((len(heard.rows), self.label_count), np.float32)
-        if self.head:
-            logits = logits + self.head.logits(heard)
-        for split in self.splits:
-            logits = split.applied(logits, heard)
+    def log_probabilities(self, embeddings: Embeddings, before: Floats) -> Floats:
+        """(rows, labels), like `before`."""
+        logits = self.head.logits(embeddings) if self.head else before
+        for subclassifier in self.subclassifiers:
+            logits = subclassifier.applied(logits, embeddings)
         return log_softmax(logits)
 
     def tensors(self) -> dict[str, Array]:
-        parts = {name: getattr(self.head, name) for name in _HEAD_PARTS} if self.head else {}
-        parts |= {f"split{number}": split for number, split in enumerate(self.splits)}
+        parts: dict[str, Any] = {f"split{number}": part for number, part in enumerate(self.subclassifiers)}
+        if head := self.head:
+            parts |= {"space": head.projection, "languages": head.centroids, "fusion": head.fusion}
         return {
             f"{self.encoder}.{name}.{field.name}": getattr(part, field.name)
             for name, part in parts.items()
@@ -43,17 +55,21 @@ class Stage:
         }
 
     @classmethod
-    def from_tensors(cls, encoder: str, label_count: int, tensors: Mapping[str, Array]) -> Self:
-        """Raises `KeyError`, `ValueError` or `IndexError` if the tensors do not make a stage."""
+    def from_tensors(cls, encoder: str, tensors: Mapping[str, Array]) -> Self:
+        """Raises `KeyError` if a tensor is missing."""
+        own = {name.removeprefix(f"{encoder}."): tensor for name, tensor in tensors.items()}
+        # Format 1 kept its fusion's tensors in two places.
+        moved = [name for name in own if name.startswith(("arbiter.", "languages."))]
+        own = {f"fusion.{name.partition('.')[2]}": own[name] for name in moved} | own
 
         def part(name: str, kind: type[Any]) -> Any:
-            return kind(*(tensors[f"{encoder}.{name}.{field.name}"] for field in fields(kind)))
+            return kind(*(own[f"{name}.{field.name}"] for field in fields(kind)))
 
-        numbers = takewhile(lambda number: f"{encoder}.split{number}.labels" in tensors, count())
-        splits = tuple(part(f"split{number}", Split) for number in numbers)
-        afresh = splits and f"{encoder}.space.origin" not in tensors
-        head = None if afresh else Head(*(part(name, kind) for name, kind in _HEAD_PARTS.items()))
-        stage = cls(encoder, label_count, head, splits)
-        trial = np.ones((1, ENCODERS[encoder].feature_count + len(WHISPER_LANGUAGES) + 1), np.float32)
-        stage.log_probabilities(Embeddings(trial))
-        return stage
+        numbers = takewhile(lambda number: f"split{number}.labels" in own, count())
+        subclassifiers = tuple(part(f"split{number}", SubClassifier) for number in numbers)
+        if subclassifiers and "space.origin" not in own:
+            return cls(encoder, None, subclassifiers)
+        fusion = part("fusion", NetworkFusion if "fusion.inner" in own else LinearFusion)
+        return cls(
+            encoder, Head(part("space", Projection), part("languages", Centroids), fusion), subclassifiers
+        )

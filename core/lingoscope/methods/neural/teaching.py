@@ -1,197 +1,166 @@
-"""Teaching users' own labels: a classifier of their own, or new centres in a built-in head."""
+"""Teaching a built-in head new labels, and measuring what that takes from its other languages."""
 
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import safetensors.numpy
 
-from lingoscope.arrays import Array, Floats, Ints, log_softmax, softmax
-from lingoscope.audio.utterance import Utterance
+from lingoscope.arrays import Floats, Ints, softmax
 from lingoscope.languages import base_language
-from lingoscope.methods.model_file import ModelInfo
-from lingoscope.methods.neural.augmentation import augmented
-from lingoscope.methods.neural.discriminant import directions, group_means, scatter, variances
-from lingoscope.methods.neural.embedding import Embeddings, Encoding
-from lingoscope.methods.neural.encoders import ENCODERS, WHISPER_LANGUAGES
-from lingoscope.methods.neural.heads import Head, Languages, Space, Split, length_factor, unit
-from lingoscope.methods.neural.stage import Stage
-from lingoscope.methods.training_set import Example, FrontEnd, TrainingSet, fold_numbers
+from lingoscope.methods.neural.discriminant import group_means
+from lingoscope.methods.neural.embedding import Embeddings
+from lingoscope.methods.neural.embedding_set import EmbeddingSet
+from lingoscope.methods.neural.heads import Centroids, SubClassifier, unit, whisper_columns
+from lingoscope.methods.neural.stage import Head, Stage
+from lingoscope.methods.neural.subclassifiers import fit_dialects, fit_subclassifier
 from lingoscope.progress import Monitor
+from lingoscope_resources import RESOURCES
 
-PIECE_SECONDS = 8.0
-TAUGHT_PRIOR = 2.5
-"""Whoever teaches a language expects to meet it, so it starts twelve times as likely as a rare one."""
-_FOLDS = 4
+REFERENCE = RESOURCES / "models" / "whisper-base-reference.safetensors"
+"""Embeddings of a few phrases in each built-in language, in 8 bits."""
+
 _BUILT_IN_WORTH_SECONDS = 600.0
-# Of the two experts of a split: one in the built-in space, one on all features.
-_USUAL_WEIGHTS = {"language": (0.15, 0.005), "other": (0.01, 0.02)}
+_TRIED_PRIORS = (0.0, -0.5, -1.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0)
+_DIALECT_SHARE, _DIALECT_PROBABILITY = 0.8, 0.8
 
 
 @dataclass(frozen=True)
-class Lessons:
-    """The embeddings of all clips. Each row has the number of its example, and may be disguised."""
+class Plan:
+    """The model's `labels` afterwards, those that get a `prior`, and the language of each dialect."""
 
-    names: tuple[str, ...]
-    target: str
-    examples: list[Example]
-    heard: Embeddings
-    owners: Ints
-    original: Array
-
-    @property
-    def labels(self) -> Ints:
-        return np.array([example.label for example in self.examples])[self.owners]
-
-    def only(self, names: tuple[str, ...]) -> "Lessons":
-        """The lessons of some labels, numbered afresh."""
-        kept = [n for n, example in enumerate(self.examples) if self.names[example.label] in names]
-        examples = [
-            replace(e, label=names.index(self.names[e.label])) for e in map(self.examples.__getitem__, kept)
-        ]
-        rows = np.isin(self.owners, kept)
-        owners = np.searchsorted(kept, self.owners[rows])
-        return Lessons(names, self.target, examples, self.heard[rows], owners, self.original[rows])
-
-    def folds(self, seed: int) -> Iterator[Array]:
-        """Masks of rows to hold out. Every label is among the other rows."""
-        numbers, labels = np.array(fold_numbers(self.examples, _FOLDS, seed))[self.owners], self.labels
-        for held in (numbers == fold for fold in range(_FOLDS)):
-            if held.any() and len(np.unique(labels[~held])) == len(self.names):
-                yield held
-
-    def held_out_details(self, scores: Floats, held: Array, truth: Ints) -> dict[str, Any]:
-        """The accuracy of held-out `scores` (rows, labels), over whole clips as they were recorded."""
-        rows = held & self.original
-        if not rows.any():
-            return {}
-        clips, first, numbers = np.unique(self.owners[rows], return_index=True, return_inverse=True)
-        means = group_means(scores[rows], numbers, self.heard.seconds[rows], len(clips))
-        accuracy = float(np.mean(means.argmax(axis=1) == truth[rows][first]))
-        return {"held_out_accuracy": accuracy, "held_out_clips": len(clips)}
+    labels: tuple[str, ...]
+    favoured: tuple[str, ...]
+    prior: float = 0.0
+    languages: tuple[tuple[str, str], ...] = ()
 
 
-def lessons(data: TrainingSet, encoder: str, info: ModelInfo, monitor: Monitor) -> Lessons:
-    # A disguise changes the voice, which is the very thing to learn when the labels are not languages.
-    disguises = info.settings["disguises"] if info.target == "language" else 0
-
-    def embedded(utterance: Utterance) -> Floats:
-        random, rows = np.random.default_rng(zlib.crc32(utterance.samples.tobytes())), []
-        for copy in range(disguises + 1):
-            monitor.check()
-            rows.append(
-                Encoding(encoder, augmented(utterance.samples, random) if copy else utterance.samples)
-                .whole()
-                .rows
-            )
-        return np.vstack(rows)
-
-    front_end = FrontEnd(f"{ENCODERS[encoder].embedding}, {disguises} disguises", embedded, PIECE_SECONDS)
-    found = data.features(front_end, monitor)
-    rows = np.vstack([array for clip in found for array in clip.arrays])
-    owners = np.repeat(np.arange(len(found)), [sum(map(len, clip.arrays)) for clip in found])
-    original = np.arange(len(rows)) % (disguises + 1) == 0
-    return Lessons(
-        data.labels, info.target, [clip.example for clip in found], Embeddings(rows), owners, original
-    )
+def dialect_languages(
+    head: Head, known: tuple[str, ...], taught: EmbeddingSet
+) -> tuple[tuple[str, str], ...]:
+    """The new labels that are a dialect of a `known` language, by their tag or by their sound."""
+    probabilities, found = softmax(head.logits(taught.embeddings))[:, : len(known)], []
+    for number, name in enumerate(taught.names):
+        sure = (probabilities[(taught.labels == number) & taught.original] > _DIALECT_PROBABILITY).mean(
+            axis=0
+        )
+        by_sound = known[sure.argmax()] if sure.max() >= _DIALECT_SHARE else None
+        language = base_language(name) if base_language(name) in known else by_sound
+        if name not in known and language:
+            found.append((name, language))
+    return tuple(found)
 
 
-def fit_split(taught: Lessons, space: Space, seed: int, monitor: Monitor) -> tuple[Split, dict[str, Any]]:
-    """Two linear discriminants, weighted by how they do on held-out speakers.
+def with_prior(plan: Plan, head: Head, taught: EmbeddingSet, share: float, seed: int) -> Plan:
+    """With the prior that makes the fewest errors when `share` of all speech is in the taught labels."""
+    scores, held = _held_out(plan, head, taught, seed)
+    if not (rows := held & taught.original).any() or not plan.favoured:
+        return plan
+    reference, truth, margin = _reference(plan.labels, taught.names)
+    others = with_centroids(head, plan, taught.embeddings, taught.places(plan.labels)).logits(reference)
+    others[np.arange(len(truth)), truth] -= margin
+    favoured = np.isin(plan.labels, plan.favoured)
 
-    One works in the built-in space, which is deaf to microphones and needs few clips. The other works on
-    all features, and so can hear what that space leaves out, such as an accent or a voice.
-    """
-    heard, labels, count = taught.heard, taught.labels, len(taught.names)
-    scores, held_out = np.zeros((2, len(labels), count), np.float32), np.zeros(len(labels), bool)
-    for number, held in enumerate(taught.folds(seed)):
-        monitor.report(number / (_FOLDS + 1), "Checking on held-out clips")
-        weights, biases = _experts(heard[~held], labels[~held], count, space, monitor)
-        scores[:, held] = (heard.features[held] @ weights + biases[:, None]) * length_factor(heard[held])
-        held_out |= held
-    monitor.report(_FOLDS / (_FOLDS + 1), "Fitting the head")
-    usual = np.array(_USUAL_WEIGHTS.get(taught.target, _USUAL_WEIGHTS["other"]))
-    mix = fit_mix(scores[:, held_out], labels[held_out], usual, len(np.unique(taught.owners[held_out])))
-    weights, biases = _experts(heard, labels, count, space, monitor)
-    split = Split(np.arange(count), np.tensordot(mix, weights, 1), mix @ biases)
-    return split, taught.held_out_details(np.tensordot(mix, scores, 1), held_out, labels)
+    def errors(prior: float) -> float:
+        own, other = (
+            (each[:, : len(favoured)] + prior * favoured).argmax(axis=1) for each in (scores[rows], others)
+        )
+        misses, false_alarms = np.mean(own != taught.places(plan.labels)[rows]), np.mean(favoured[other])
+        return float(share * misses + (1 - share) * false_alarms)
 
-
-def fit_mix(scores: Floats, truth: Ints, usual: Floats, clips: int) -> Floats:
-    """Positive weights for `scores` (experts, rows, labels). Few clips leave them near `usual`."""
-    from scipy.optimize import minimize
-
-    def loss(change: Floats) -> float:
-        logs = log_softmax(np.tensordot(usual * np.exp(change), scores, 1))
-        return float(-logs[np.arange(len(truth)), truth].mean() + change @ change / clips)
-
-    change = minimize(loss, np.zeros(len(usual)), method="L-BFGS-B").x if clips else 0
-    mix: Floats = (usual * np.exp(change)).astype(np.float32)
-    return mix
-
-
-def _experts(
-    heard: Embeddings, labels: Ints, count: int, space: Space, monitor: Monitor
-) -> tuple[Floats, Floats]:
-    """Weights (2, features, labels) and biases (2, labels)."""
-    means = group_means(heard.features, labels, heard.seconds, count)
-    centre = means.mean(axis=0)
-    within = scatter(heard.features - means[labels], heard.seconds)
-    monitor.check()
-    shrinkage = (0.2 + 200 / len(labels)) * variances(heard.features)
-    general = directions(means - centre, within, shrinkage)
-    weights = np.stack([space.projection @ ((means - centre) @ space.projection).T, general])
-    return weights, -np.einsum("lf,efl->el", (means + centre) / 2, weights)
+    return replace(plan, prior=min(_TRIED_PRIORS, key=errors))
 
 
 def extended(
-    stage: Stage, labels: tuple[str, ...], taught: Lessons, seed: int, monitor: Monitor
+    stage: Stage, plan: Plan, taught: EmbeddingSet, seed: int, monitor: Monitor
 ) -> tuple[Stage, dict[str, Any]]:
-    """The stage with `labels`, which begin with its own. Its head decides whether speech is in one of the
-    new labels, and a split decides which. The held-out score is that of the head, among all labels."""
+    """The stage with the plan's labels, and its held-out score among all of them.
+
+    The head decides whether speech is in one of the new labels, and sub-classifiers decide which.
+    """
     assert stage.head is not None
-    truth = np.array([labels.index(name) for name in taught.names])[taught.labels]
-    scores, held_out = np.zeros((len(truth), len(labels)), np.float32), np.zeros(len(truth), bool)
-    for held in taught.folds(seed):
-        monitor.check()
-        head = with_centres(stage.head, labels, taught.heard[~held], truth[~held])
-        scores[held], held_out = head.logits(taught.heard[held]), held_out | held
-    splits = stage.splits
-    if len(new := labels[stage.label_count :]) > 1:
-        split = fit_split(taught.only(new), stage.head.space, seed, monitor)[0]
-        splits += (replace(split, labels=split.labels + stage.label_count),)
-    head = with_centres(stage.head, labels, taught.heard, truth)
-    return Stage(stage.encoder, len(labels), head, splits), taught.held_out_details(scores, held_out, truth)
+    labels, truth = plan.labels, taught.places(plan.labels)
+    details = taught.held_out_details(*_held_out(plan, stage.head, taught, seed), truth)
+    monitor.check()
+    head = with_centroids(stage.head, plan, taught.embeddings, truth)
+    added = _dialect_subclassifiers(head, plan, taught)
+    rivals = {*labels[len(stage.head.centroids.priors) :], *(language for _, language in plan.languages)}
+    if len(names := tuple(name for name in taught.names if name in rivals)) > 1:
+        among = fit_subclassifier(taught.only(names), stage.head.projection, seed, monitor)[0]
+        added.append(replace(among, labels=np.array([labels.index(name) for name in names])))
+    return Stage(stage.encoder, head, (*stage.subclassifiers, *added)), details
 
 
-def with_centres(head: Head, labels: tuple[str, ...], heard: Embeddings, truth: Ints) -> Head:
-    """The head with centres for new labels, and its old ones moved by as much as the new speech is worth."""
-    old, count = head.languages, len(labels)
+def lost_by_others(before: Stage, after: Stage, plan: Plan, taught: tuple[str, ...]) -> dict[str, Any]:
+    """How much less often the reference phrases of the other languages are right, and which lose most."""
+    reference, truth, margin = _reference(plan.labels, taught)
+
+    def right(stage: Stage) -> Floats:
+        assert stage.head is not None
+        scores = stage.log_probabilities(reference, reference.seconds)[:, : len(stage.head.centroids.priors)]
+        scores[np.arange(len(truth)), truth] -= margin
+        found: Floats = (scores.argmax(axis=1) == truth).astype(float)
+        return found
+
+    lost = right(before) - right(after)
+    by_label = np.bincount(truth, lost)
+    losers = [plan.labels[label] for label in np.argsort(-by_label, kind="stable")[:3] if by_label[label] > 1]
+    return {"others_lost": max(float(lost.mean()), 0.0), "others_lost_most": losers}
+
+
+def with_centroids(head: Head, plan: Plan, embeddings: Embeddings, truth: Ints) -> Head:
+    """With centroids for new labels, and the old ones moved by as much as the new speech is worth."""
+    old, count, lengths = head.centroids, len(plan.labels), embeddings.seconds
     added = count - len(old.columns)
-    seconds = np.bincount(truth, heard.seconds, count)
+    seconds = np.bincount(truth, lengths, count)
     worth = np.pad(old.centres.any(axis=1), (0, added)) * _BUILT_IN_WORTH_SECONDS
-    share = (seconds / np.maximum(seconds + worth, 1e-9)).astype(np.float32)[:, None]
-
-    def moved(known: Floats, found: Floats) -> Floats:
-        return (1 - share) * np.pad(known, ((0, added), (0, found.shape[1] - known.shape[1]))) + share * found
-
+    shares = (seconds / np.maximum(seconds + worth, 1e-9)).astype(np.float32)[:, None]
     first_heard = (seconds > 0) & (worth == 0)
-    space = head.space.widened(group_means(heard.features, truth, heard.seconds, count)[first_heard])
-    centres = unit(group_means(space.place(heard.features), truth, heard.seconds, count))
-    priors = np.pad(old.priors, (0, added))
-    languages = Languages(
-        unit(moved(old.centres, centres)),
-        whisper_columns(labels),
-        moved(old.mistaken_for, group_means(softmax(heard.logits), truth, heard.seconds, count)),
-        np.where(first_heard, np.float32(1), np.pad(old.scarce, (0, added))),
-        np.pad(old.commonness, (0, added)),
-        np.where(first_heard, np.float32(TAUGHT_PRIOR), priors),
+    projection = head.projection.widened(group_means(embeddings.features, truth, lengths, count)[first_heard])
+    found = unit(group_means(projection.apply(embeddings.features), truth, lengths, count))
+    known = np.pad(old.centres, ((0, added), (0, found.shape[1] - old.centres.shape[1])))
+    priors = np.where(
+        np.isin(plan.labels, plan.favoured), np.float32(plan.prior), np.pad(old.priors, (0, added))
     )
-    return Head(space, languages, head.arbiter)
+    centroids = Centroids(unit((1 - shares) * known + shares * found), whisper_columns(plan.labels), priors)
+    answers = group_means(softmax(embeddings.logits), truth, lengths, count)
+    return Head(projection, centroids, head.fusion.taught(shares, answers, first_heard))
 
 
-def whisper_columns(labels: tuple[str, ...]) -> Ints:
-    """Each label's place among Whisper's logits, or -1. A dialect such as `en-GB` has its language's."""
-    places = {language: place for place, language in enumerate(WHISPER_LANGUAGES)}
-    return np.array([places.get(base_language(label), -1) for label in labels])
+def _dialect_subclassifiers(head: Head, plan: Plan, taught: EmbeddingSet) -> list[SubClassifier]:
+    labels, rows = plan.labels, taught.original
+    return [
+        fit_dialects(
+            head,
+            labels.index(language),
+            [labels.index(name) for name, own in plan.languages if own == language],
+            taught.embeddings[rows],
+            taught.places(labels)[rows],
+            taught.owners[rows],
+        )
+        for language in dict.fromkeys(language for _, language in plan.languages)
+        if language not in taught.names
+    ]
+
+
+def _held_out(plan: Plan, head: Head, taught: EmbeddingSet, seed: int) -> tuple[Floats, Ints]:
+    """Logits (rows, labels) from heads that were taught without each row, and which rows have them."""
+    truth, count = taught.places(plan.labels), len(plan.labels)
+    scores, held_out = np.zeros((len(truth), count), np.float32), np.zeros(len(truth), bool)
+    for held in taught.folds(seed):
+        without = with_centroids(head, plan, taught.embeddings[~held], truth[~held])
+        scores[held], held_out = without.logits(taught.embeddings[held])[:, :count], held_out | held
+    return scores, held_out
+
+
+def _reference(labels: tuple[str, ...], taught: tuple[str, ...]) -> tuple[Embeddings, Ints, float]:
+    """The reference phrases of all but the `taught` languages, and their places among `labels`.
+
+    The head knows their voices. With the margin taken off their own label, they do as well as new voices.
+    """
+    stored = safetensors.numpy.load_file(REFERENCE)
+    names = stored["languages"].tobytes().decode().split()
+    kept = [name in labels and name not in taught for name in names]
+    rows = stored["rows"][kept] * stored["scale"] + stored["centre"]
+    places = np.array([labels.index(name) for name in np.array(names)[kept]])
+    return Embeddings(rows), places, float(stored["margin"])

@@ -79,7 +79,7 @@ def test_candidates_change_the_verdict_as_they_do_the_command(opened, samples, w
     assert view.verdict.result == lingoscope.identify(
         samples / "italian.flac", model=fast_model, languages="ja,vi"
     )
-    assert view.verdict.headline.text().startswith("Perhaps")
+    assert view.verdict.headline.text() == "Another language"
     assert view.verdict.explanation.text() == view.verdict.result.reason
 
 

@@ -13,14 +13,14 @@ from lingoscope.audio.source import Samples, resample
 from lingoscope.errors import ModelError
 from lingoscope.languages import known_languages
 from lingoscope.methods import model_file
-from lingoscope.methods.neural import encoders, installation
-from lingoscope.methods.neural import model as neural
+from lingoscope.methods.neural import encoders, installation, rows
+from lingoscope.methods.neural.embedding import WHOLE, embedding, encode
 from lingoscope.methods.neural.graph import quantised
 from lingoscope.methods.registry import model_path
-from tests.sounds import RATE, speech
+from tests.sounds import RATE, load, speech
 
-needs_small = pytest.mark.skipif(
-    not installation.is_installed("whisper-small"), reason="run `lingoscope download accurate` first"
+needs_medium = pytest.mark.skipif(
+    not installation.is_installed("whisper-medium"), reason="run `lingoscope download accurate` first"
 )
 
 
@@ -29,9 +29,9 @@ def fast():
     return lingoscope.load_model("fast")
 
 
-def answers(rows, model):
+def answers(clips, model):
     return [
-        result.language for result in lingoscope.identify_many([row["path"] for row in rows], model=model)
+        result.language for result in lingoscope.identify_many([row["path"] for row in clips], model=model)
     ]
 
 
@@ -53,8 +53,8 @@ def test_poor_copies_agree_with_the_original(name, language, fast, tmp_path):
 
 
 def test_accented_english_stays_english(fast, speech_rows):
-    rows = speech_rows("telephone")[::12] + speech_rows("commonvoice", split="test", language="en")[::3]
-    assert answers(rows, fast).count("en") >= len(rows) - 1
+    clips = speech_rows("telephone")[::12] + speech_rows("commonvoice", split="test", language="en")[::3]
+    assert answers(clips, fast).count("en") >= len(clips) - 1
 
 
 def test_cantonese_is_not_mandarin(fast, speech_rows):
@@ -76,23 +76,48 @@ def test_a_result_does_not_depend_on_the_batch(fast, tmp_path):
 
 
 def test_a_window_over_everything_scores_about_as_the_whole(fast):
-    hearing = fast.listen(speech("italian", 3))
-    scores = hearing.window_scores(np.array([[0, 1], [-1, 9], [2.9, 2.9], [7, 8]]))
+    bounds = np.array([[0, 1], [-1, 9], [2.9, 2.9], [7, 8]])
+    scores = fast.cascade.scores([encode("whisper-base", [(speech("italian", 3), bounds)])])
     assert np.isfinite(scores).all()
-    np.testing.assert_allclose(scores[1], hearing.scores(), atol=0.3)
+    whole = fast.cascade.scores([embedding("whisper-base", speech("italian", 3))])[0]
+    np.testing.assert_allclose(scores[1], whole, atol=0.3)
     assert np.abs(scores[0] - scores[1]).max() > 1
 
 
-@needs_small
+def test_pieces_that_are_encoded_together_do_not_hear_each_other(fast):
+    pieces = [speech("italian", 2), speech("russian", 1)]
+    together = fast.cascade.scores([encode("whisper-base", [(piece, WHOLE) for piece in pieces])])
+    alone = np.vstack([fast.cascade.scores([embedding("whisper-base", piece)]) for piece in pieces])
+    np.testing.assert_allclose(together, alone, atol=0.3)
+
+
+@needs_medium
 def test_accurate_asks_the_larger_encoder_only_in_doubt(monkeypatch):
-    accurate, asked, encoding = lingoscope.load_model("accurate"), [], neural.Encoding
+    accurate, asked = lingoscope.load_model("accurate"), []
     monkeypatch.setattr(
-        neural, "Encoding", lambda name, samples: asked.append(name) or encoding(name, samples)
+        rows, "embedding", lambda name, samples: asked.append(name) or embedding(name, samples)
     )
-    assert lingoscope.identify(Samples(speech("english", 4), RATE), model=accurate).language == "en"
-    assert asked == ["whisper-base"]
-    accurate.listen(speech("italian", 1)[::-1])
-    assert asked[1:] == ["whisper-base", "whisper-small"]
+    assert lingoscope.identify(Samples(speech("french", 4), RATE), model=accurate).language == "fr"
+    assert asked == []
+    lingoscope.identify(Samples(speech("italian", 2)[::-1], RATE), model=accurate)
+    assert asked == ["whisper-medium"]
+
+
+def test_a_long_recording_in_an_unknown_language_is_und(fast, speech_rows):
+    clips = speech_rows("varied", split="unknown", language="kac")[::4]
+    result = lingoscope.identify(
+        Samples(np.concatenate([load(row["path"]) for row in clips]), RATE), model=fast
+    )
+    assert result.status == "unsure" and result.shares["und"] > 0.8
+    assert len(result.shares) <= 2 and len(result.sounds_like) == 3
+
+
+def test_close_listening_finds_two_seconds_of_another_language(fast):
+    french = speech("french", 10)
+    sound = np.r_[french[: 5 * RATE], speech("russian", 4)[2 * RATE :], french[5 * RATE :]]
+    found = lingoscope.identify(Samples(sound, RATE), model=fast, languages="fr,ru").segments
+    assert [segment.language for segment in found] == ["fr", "ru", "fr"]
+    assert (found[1].start, found[1].end) == pytest.approx((5, 7), abs=0.7)
 
 
 def test_a_model_for_another_embedding_is_refused(fast, tmp_path):
@@ -120,4 +145,4 @@ def test_the_encoder_folder_may_have_any_name(fast, tmp_path, monkeypatch):
     folder = tmp_path / os.fsdecode(b"caf\xe9")
     folder.symlink_to(os.environ["LINGOSCOPE_ENCODERS"])
     monkeypatch.setenv("LINGOSCOPE_ENCODERS", str(folder))
-    assert fast.labels[fast.listen(speech("english", 3)).scores().argmax()] == "en"
+    assert lingoscope.identify(Samples(speech("english", 3), RATE), model=fast).language == "en"

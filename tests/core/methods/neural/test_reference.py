@@ -8,7 +8,7 @@ import pytest
 from lingoscope.arrays import log_softmax
 from lingoscope.features.log_mel import log_mel
 from lingoscope.methods.neural import encoders, installation
-from lingoscope.methods.neural.embedding import Encoding
+from lingoscope.methods.neural.embedding import embedding
 from lingoscope.progress import Monitor
 from tests.sounds import RATE, speech
 
@@ -52,7 +52,7 @@ def test_the_order_of_the_languages():
 def test_the_shipped_graphs_follow_padded_whisper(reference):
     samples, _, states, logits = reference
     installation.install(BASE.name, Monitor())
-    heard = Encoding(BASE.name, samples).whole()
+    heard = embedding(BASE.name, samples)
     ours = heard.features[0, -2 * BASE.width : -BASE.width]
     assert np.corrcoef(ours, states[:155].mean(axis=0))[0, 1] > 0.95
     assert np.corrcoef(heard.logits[0], logits)[0, 1] > 0.95
@@ -64,7 +64,7 @@ def test_without_halving_they_follow_it_closely(reference, tmp_path, monkeypatch
     monkeypatch.setitem(encoders.ENCODERS, BASE.name, replace(BASE, full_rate_layers=BASE.layers))
     monkeypatch.setenv("LINGOSCOPE_ENCODERS", str(tmp_path))
     installation.install(BASE.name, Monitor())
-    heard = Encoding(BASE.name, samples).whole()
+    heard = embedding(BASE.name, samples)
     ours = heard.features[0, -2 * BASE.width : -BASE.width]
     assert np.corrcoef(ours, states[:156].mean(axis=0))[0, 1] > 0.99
     assert np.corrcoef(log_softmax(heard.logits[0]), logits)[0, 1] > 0.98

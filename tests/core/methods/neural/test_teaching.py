@@ -1,5 +1,6 @@
 """Neural models of users' own labels."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 import lingoscope
 from lingoscope.audio.source import Samples, resample
 from lingoscope.errors import UsageError
+from lingoscope.methods.neural import teaching
 from lingoscope.methods.neural.augmentation import augmented
 from lingoscope.segments import Clip
+from lingoscope.training.description import held_out_text
 from tests.sounds import RATE, load, save, speech
 
 FIXTURE = Path(__file__).parents[3] / "fixtures" / "neural-1.lingomodel"
@@ -121,3 +124,52 @@ def test_augmented_copies_differ_but_keep_the_level_and_roughly_the_length():
     for copy in copies:
         assert copy.std() == pytest.approx(0.08, rel=0.01) and 0.8 < len(copy) / RATE < 1.25
     assert np.isfinite(augmented(np.zeros(512, np.float32), np.random.default_rng(0))).all()
+
+
+def test_a_third_language_is_und_to_a_model_of_two(own):
+    result = lingoscope.identify(Samples(speech("italian", 6), RATE), model=own)
+    assert (result.status, result.shares) == ("unsure", {"und": 1})
+    assert "Italian" in result.reason and set(result.scores) == {"mine", "yours"}
+
+
+def test_a_dialect_taught_alone_does_not_swallow_its_language(speech_rows):
+    calls, warnings = speech_rows("telephone"), []
+    taught = clips([row for row in calls if "en-AU" in str(row["path"])][:10], "en-AU")
+    model = lingoscope.train(
+        taught,
+        extend="fast",
+        settings={"disguises": 0},
+        monitor=lingoscope.Monitor(on_warning=warnings.append),
+    )
+    others = clips([row for row in calls if "en-AU" not in str(row["path"])][::5])
+    assert not any(
+        r.status == "ok" and r.language == "en-AU" for r in lingoscope.identify_many(others, model=model)
+    )
+    assert share(model, clips(speech_rows("commonvoice", split="test", language="en")[::4]), "en-AU") <= 0.15
+    assert "other English" in warnings[0]
+
+
+def test_the_score_includes_what_the_other_languages_lost(samples):
+    fast = lingoscope.load_model("fast")
+    taught = lingoscope.train(
+        [Clip(samples / "italian.flac", "la", end=5)], extend=fast, settings={"disguises": 0}
+    )
+    assert taught.info.details["others_lost"] < 0.01
+    assert "The languages that it knew before lost 0." in held_out_text(taught.info)
+
+    before = fast.cascade.stages[0]
+    greedy = replace(before.head.centroids, priors=np.float32(5) * (np.array(fast.labels) == "gl"))
+    after = replace(before, head=replace(before.head, centroids=greedy))
+    lost = teaching.lost_by_others(before, after, teaching.Plan(fast.labels, ()), ("gl",))
+    assert lost["others_lost"] > 0.02 and {"es", "ast", "pt"} & set(lost["others_lost_most"])
+
+
+def test_an_extension_of_format_one_answers_as_it_did_and_can_be_extended(samples):
+    """The fixture is the released `fast`, cut down to a few languages and taught "mine" from French."""
+    model = lingoscope.load_model(FIXTURE.with_name("neural-extension-1.lingomodel"))
+    assert [heard_as(model, speech(name)[6 * RATE :]) for name in ("french", "russian")] == ["mine", "ru"]
+    more = lingoscope.train(
+        [Clip(samples / "italian.flac", "yours", end=5)], extend=model, settings={"disguises": 0}
+    )
+    assert more.labels == (*model.labels, "yours")
+    assert [heard_as(more, speech(name)[6 * RATE :]) for name in ("french", "russian")] == ["mine", "ru"]
