@@ -23,7 +23,8 @@ GRID = {
     "rarity": (1.5, 0.5, 1.0, 2.5),
     "novelty": (0.9, 0.3, 0.6, 1.2),
     "switch_cost": (2.0, 1.5, 2.5, 3.5),
-    "return_cost": (0.25, 0.15, 0.2, 0.3, 0.4),
+    "return_cost": (0.5, 0.25, 0.35, 0.7),
+    "pair_cost": (0.25, 0.15, 0.2, 0.3, 0.4),
     "accent_allowance": (0.25, 0.15, 0.35),
     "elsewhere": (0.4, 0.15, 0.2, 0.3, 0.5, 0.6, 0.7),
 }
@@ -62,12 +63,13 @@ def fit_switching(model: Model, recognised: list[Row], speech: Path, work: Path)
                 for each, channels in heard[name]
             ]
 
-        close, single, unknown = map(decoded, ("close", "single", "unknown"))
+        close, single, unknown, turns = map(decoded, ("close", "single", "unknown", "turns"))
         invented = sum(each.invented(r.segments) for each, r in close) / sum(
             each.truth[-1].end for each, _ in close
         )
         return {
-            "time wrong": np.mean([each.wrong_share(r.segments) for each, r in decoded("turns")]),
+            "time wrong": np.mean([each.wrong_share(r.segments) for each, r in turns]),
+            "turns too many": np.mean([max(len(r.segments) / len(each.truth) - 1, 0) for each, r in turns]),
             "two sentences as one": np.mean([len(r.shares) < 2 for _, r in decoded("pairs")]) / 4,
             "one language as several": np.mean([len(r.shares) > 1 for _, r in single]),
             "a known one as und": np.mean(

@@ -20,7 +20,7 @@ class Calibration:
     The rest is for the timeline, in the same units of log probability:
 
     - `switch_cost`: a change of language, among all labels. A language heard before costs the share
-      `return_cost` of that.
+      `return_cost` of that, and either of only two candidates the share `pair_cost`.
     - `novelty`, `rarity`, `wariness`: the lead that a further language needs, as a share of a switch, for
       being a small part of the speech, and for being brief and doubtful.
     - `accent_allowance`: the share of the main language's usual lead that is taken off.
@@ -32,6 +32,7 @@ class Calibration:
     saturation: float = 30.0
     switch_cost: float = 8.0
     return_cost: float = 0.4
+    pair_cost: float = 0.4
     novelty: float = 0.4
     rarity: float = 0.0
     wariness: float = 0.0

@@ -88,12 +88,13 @@ class Decoder:
         )
         if not turns:
             return self._verdict([], 0.0)
-        now = judged(turns[-1])
         # A scrap of speech that fits nothing well is no sign of a switch.
-        doubtful = (now.confidence or 0) < 0.5 and not now.sounds_like
-        if len(turns) > 1 and turns[-1].seconds < _SCRAP_SECONDS and doubtful:
-            return judged(_continued(*turns[-2:]))
-        return now
+        while True:
+            now = judged(turns[-1])
+            doubtful = (now.confidence or 0) < 0.5 and not now.sounds_like
+            if len(turns) == 1 or turns[-1].seconds >= _SCRAP_SECONDS or not doubtful:
+                return now
+            turns[-2:] = [_continued(*turns[-2:])]
 
     def _verdict(self, turns: list[Turn], speech_seconds: float) -> Result:
         if not turns or self._candidates is None:

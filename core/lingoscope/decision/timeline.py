@@ -52,16 +52,19 @@ def decode_turns(section: Channel, candidates: Candidates, *, unfinished: bool =
     # `und` fits any blend of two languages, which would hide the switch between them.
     handicap -= calibration.unknown_handicap * (np.array(candidates.labels) == UNDETERMINED) / sharpness
     level = _without_bias(cells.scores + handicap, candidates) * cells.weight[:, None]
-    cost = calibration.switch_cost * np.interp(candidates.breadth, [0, 1], [calibration.return_cost, 1])
+    first_cost, second_cost = (
+        calibration.switch_cost * np.interp(candidates.breadth, [0, 1], [calibration.pair_cost, among_all])
+        for among_all in (1, calibration.return_cost)
+    )
 
-    draft = best_path(level, cost * ease, -candidates.log_priors / sharpness)
+    draft = best_path(level, first_cost * ease, -candidates.log_priors / sharpness)
     first, _ = runs(draft)
     pooled = np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first)
     spoken = np.unique(settled_labels(draft[first], *pooled, candidates))
     spoken = np.union1d(spoken, draft[cells.end > speech.seconds - _RECENT_SECONDS]) if unfinished else spoken
     path = np.full(len(cells), spoken[0])
     if len(spoken) > 1:
-        path = spoken[best_path(level[:, spoken], calibration.switch_cost * calibration.return_cost * ease)]
+        path = spoken[best_path(level[:, spoken], second_cost * ease)]
 
     first, end = runs(path)
     bounds = np.array(turn_bounds(cells, path, speech.pause, sharpness))
