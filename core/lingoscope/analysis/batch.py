@@ -60,7 +60,7 @@ def identify(
             end=end,
             track=track,
             quick=quick,
-            workings=False,
+            diagnostics=False,
             monitor=part,
         ).result
 
@@ -117,7 +117,7 @@ def identify_many(
             channel=item.channel,
             track=track,
             quick=quick,
-            workings=False,
+            diagnostics=False,
             monitor=halt,
         ).result
 

@@ -52,7 +52,7 @@ def analyse(
     track: int | None = None,
     quick: bool = False,
     closely: bool = False,
-    workings: bool = True,
+    diagnostics: bool = True,
     on_evidence: Callable[[Channel], None] | None = None,
     monitor: Monitor | None = None,
 ) -> Analysis:
@@ -61,7 +61,7 @@ def analyse(
     Unless a `track` is named, it is the first that is not silent. With `quick`, a long recording is
     heard only in stretches, until its main language is settled. With `closely`, or among two or three
     languages, the model takes longer and shows shorter switches.
-    `on_evidence` gets each utterance's evidence as it is computed. Without `workings` the evidence is
+    `on_evidence` gets each utterance's evidence as it is computed. Without `diagnostics` the evidence is
     not kept, which keeps memory flat.
     """
     if not 0 <= (start or 0) < (math.inf if end is None else end):
@@ -97,7 +97,7 @@ def analyse(
         running = decoder()
         for piece in ordered_map(score, reader):
             running.add(piece)
-            if workings:
+            if diagnostics:
                 pieces.append(piece)
             if on_evidence:
                 on_evidence(piece)

@@ -92,7 +92,7 @@ def find(
             due = started + max(_SHORTEST_INTERVAL, _INTERVAL_PER_COST * (time.monotonic() - started))
 
     whole = analyse(
-        file, model=model, languages=candidates, workings=False, on_evidence=note, monitor=monitor
+        file, model=model, languages=candidates, diagnostics=False, on_evidence=note, monitor=monitor
     )
     return replace(Findings.of(replace(whole, channels=channels()), wanted), detailed=detailed)
 

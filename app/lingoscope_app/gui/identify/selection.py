@@ -39,7 +39,7 @@ class SelectionCard(VerdictCard):
             model, source = self._models.load(chosen.key, monitor), AudioFile(path, track)
             return analyse(
                 source, model=model, languages=chosen.candidates, start=start, end=end, channel=channel,
-                workings=False, monitor=monitor,
+                diagnostics=False, monitor=monitor,
             ).result  # fmt: skip
 
         job = self._jobs.start(

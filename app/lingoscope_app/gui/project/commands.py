@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.settings import stored_list
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets import dialogs
@@ -17,7 +18,6 @@ from lingoscope_app.gui.widgets.basics import literal, tooltip
 
 if TYPE_CHECKING:
     from lingoscope.project.project import Project
-    from lingoscope_app.gui.context import AppContext
 
 LABEL_FORMATS = {
     "textgrid": "Praat TextGrid…",
@@ -37,7 +37,7 @@ _WIDEST_NAME = 150
 
 
 class ProjectButton(QPushButton):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self._recent: list[QAction] = []

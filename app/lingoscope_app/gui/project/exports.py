@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lingoscope.annotations.formats import FORMATS
 from lingoscope.files import safe_name
@@ -12,13 +11,11 @@ from lingoscope.project import exporting
 from lingoscope.project.names import unused
 from lingoscope.project.records import Recording
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
-
-def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | None = None) -> None:
+def export(context: AppContext, kind: str, recordings: Sequence[Recording] | None = None) -> None:
     """`kind` is one of `EXPORTS`, or tier. Without `recordings`, the whole project."""
     project, window = context.project, context.window
     ids = None if recordings is None else [recording.id for recording in recordings]
@@ -49,12 +46,12 @@ def export(context: "AppContext", kind: str, recordings: Sequence[Recording] | N
             )
 
 
-def _new_folder(context: "AppContext", name: str) -> Path | None:
+def _new_folder(context: AppContext, name: str) -> Path | None:
     parent = dialogs.choose_folder(context.window, "Choose where to put the export's folder")
     return parent / unused(name, lambda taken: (parent / taken).exists()) if parent else None
 
 
-def _run(context: "AppContext", work: Callable[[Monitor], exporting.Exported]) -> None:
+def _run(context: AppContext, work: Callable[[Monitor], exporting.Exported]) -> None:
     def tell(done: exporting.Exported) -> None:
         lines = [f"Exported {counted(done.labels, 'segment')} to {done.path}."]
         if done.withheld:

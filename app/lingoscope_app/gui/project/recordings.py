@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit
 
@@ -13,10 +12,8 @@ from lingoscope.progress import Monitor
 from lingoscope.project.editing import label_whole
 from lingoscope.project.records import Recording
 from lingoscope.wording import counted
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets.forms import FormDialog
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _NAMED_PROBLEMS = 3
 
@@ -26,7 +23,7 @@ def named(recordings: Sequence[Recording]) -> str:
 
 
 def add(
-    context: "AppContext", paths: Sequence[Path], then: Callable[[list[int]], object], *, copy: bool
+    context: AppContext, paths: Sequence[Path], then: Callable[[list[int]], object], *, copy: bool
 ) -> None:
     """`then` gets the ids of those that were added, also if the rest was cancelled."""
     project = context.project
@@ -56,7 +53,7 @@ def add(
     context.jobs.start(work, title="Adding recordings", on_finished=finish)
 
 
-def find_moved(context: "AppContext", place: Path) -> None:
+def find_moved(context: AppContext, place: Path) -> None:
     """Every missing recording is looked for, so one search mends a moved folder."""
     recordings = context.project.recordings
 
@@ -76,7 +73,7 @@ def find_moved(context: "AppContext", place: Path) -> None:
     context.jobs.start(work, title="Searching", on_done=tell, on_finished=context.project_edited.emit)
 
 
-def keep_labels(context: "AppContext", recording: Recording) -> None:
+def keep_labels(context: AppContext, recording: Recording) -> None:
     """The user's word that a changed file still holds the speech that was labelled."""
     table = context.project.recordings
     context.jobs.start(
@@ -86,7 +83,7 @@ def keep_labels(context: "AppContext", recording: Recording) -> None:
     )
 
 
-def delete(context: "AppContext", recordings: Sequence[Recording]) -> None:
+def delete(context: AppContext, recordings: Sequence[Recording]) -> None:
     table, ids = context.project.recordings, [recording.id for recording in recordings]
 
     def restore() -> None:
@@ -98,7 +95,7 @@ def delete(context: "AppContext", recordings: Sequence[Recording]) -> None:
     context.notify(f"Moved {named(recordings)} to the project's trash.", offer=("Undo", restore))
 
 
-def label(context: "AppContext", recordings: Sequence[Recording], language: str) -> None:
+def label(context: AppContext, recordings: Sequence[Recording], language: str) -> None:
     project = context.project
     context.jobs.start(
         lambda _: label_whole(project, [recording.id for recording in recordings], language),
@@ -109,7 +106,7 @@ def label(context: "AppContext", recordings: Sequence[Recording], language: str)
 
 
 class RenameDialog(FormDialog):
-    def __init__(self, context: "AppContext", recording: Recording) -> None:
+    def __init__(self, context: AppContext, recording: Recording) -> None:
         super().__init__(
             context.window, "Rename", "Exports take this name. The audio file keeps its own.", "Rename"
         )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QTreeWidgetItem, QWidget
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QTreeWidgetItem, QWid
 from lingoscope.errors import LingoscopeError
 from lingoscope.languages import display_name
 from lingoscope.project.records import Speaker
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets.basics import button, row
 from lingoscope_app.gui.widgets.choosers import Choice
 from lingoscope_app.gui.widgets.forms import FormDialog, Sheet
@@ -18,9 +18,6 @@ from lingoscope_app.gui.widgets.items import (
     boxed_table,
 )
 from lingoscope_app.gui.widgets.new_label import checked_labels
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 CONSENT: dict[object, str] = {"unknown": "Not asked", "given": "Given", "withheld": "Withheld"}
 _NOBODY, _NEW = 0, -1
@@ -31,7 +28,7 @@ class SpeakerBox(Choice):
 
     chosen = Signal(object)
 
-    def __init__(self, context: "AppContext", name: str = "Speaker", nobody: str = "No speaker") -> None:
+    def __init__(self, context: AppContext, name: str = "Speaker", nobody: str = "No speaker") -> None:
         super().__init__(name)
         self._context, self._nobody = context, nobody
         self._id: int | None = _NOBODY
@@ -81,7 +78,7 @@ class SpeakerBox(Choice):
 class SpeakerDialog(FormDialog):
     def __init__(
         self,
-        context: "AppContext",
+        context: AppContext,
         parent: QWidget,
         speaker: Speaker | None,
         then: Callable[[Speaker], object],
@@ -124,7 +121,7 @@ class SpeakerDialog(FormDialog):
 
 
 class SpeakersDialog(Sheet):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         text = "Add the people you record, then choose one for a recording or a segment."
         super().__init__(context.window, "Speakers", text)
         self._context = context

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QAbstractItemView, QDialogButtonBox, QTreeWidgetItem
 
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import button, row
 from lingoscope_app.gui.widgets.forms import Sheet
@@ -13,12 +13,9 @@ from lingoscope_app.gui.widgets.items import (
     boxed_table,
 )
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 
 class TrashDialog(Sheet):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__(
             context.window, "Trash", "What you delete stays in the project until you empty this."
         )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QKeySequence
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QPushButton
 
 from lingoscope.project.records import Recording
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.project.commands import AS_TIER, EXPORTS
 from lingoscope_app.gui.project.exports import export
@@ -18,9 +18,6 @@ from lingoscope_app.gui.record import importing
 from lingoscope_app.gui.record.recording_list import RecordingList
 from lingoscope_app.gui.widgets import dialogs
 from lingoscope_app.gui.widgets.basics import menu_button, pop_up
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _FOR_ONE = ("import_labels", "rename_recording", "export_tier", "identify_recording")
 _FOR_ANY = ("suggest", "find_speakers", "delete_recordings", *(f"export_{kind}" for kind in EXPORTS))
@@ -39,7 +36,7 @@ class RecordingCommands:
 
     def __init__(
         self,
-        context: "AppContext",
+        context: AppContext,
         chosen: Callable[[], list[Recording]],
         show: Callable[[list[int]], object],
         save: Callable[[], object],

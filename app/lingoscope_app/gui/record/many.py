@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -10,19 +9,17 @@ from PySide6.QtWidgets import QWidget
 from lingoscope.project.records import Recording
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.project.speakers import SpeakerBox
 from lingoscope_app.gui.record.palette import Palette, PaletteBar
 from lingoscope_app.gui.widgets.basics import button, centred, column, label, row
 from lingoscope_app.gui.widgets.panels import Card, Frame
 
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
-
 
 class ManyPage(Frame):
     def __init__(
         self,
-        context: "AppContext",
+        context: AppContext,
         palette: Palette,
         shared: Mapping[str, QAction],
         export: QWidget,

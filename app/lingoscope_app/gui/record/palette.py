@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from lingoscope.languages import display_name
 from lingoscope.project.database import ProjectError
 from lingoscope.project.names import language_code
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.record.key_bar import DIGITS, KeyBar
 from lingoscope_app.gui.theme import theme
 from lingoscope_app.gui.widgets.basics import button
@@ -18,9 +18,6 @@ from lingoscope_app.gui.widgets.forms import FormDialog
 from lingoscope_app.gui.widgets.key_button import Meaning
 from lingoscope_app.gui.widgets.languages import language_completer
 from lingoscope_app.gui.widgets.new_label import checked_labels
-
-if TYPE_CHECKING:
-    from lingoscope_app.gui.context import AppContext
 
 _AT_FIRST = ["en", "es"]
 
@@ -30,7 +27,7 @@ class Palette(QObject):
 
     changed = Signal()
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context = context
         self.languages: list[str] = []

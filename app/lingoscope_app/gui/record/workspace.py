@@ -14,6 +14,7 @@ from lingoscope.project.records import Recording
 from lingoscope.tiers import SPEAKER
 from lingoscope.wording import clock, counted
 from lingoscope_app.gui.actions import Action
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.place import go_to, place_in, return_to
 from lingoscope_app.gui.project import recordings
 from lingoscope_app.gui.record import importing
@@ -31,7 +32,6 @@ from lingoscope_app.gui.workspace import State, Workspace
 
 if TYPE_CHECKING:
     from lingoscope.statistics.passages import Passage
-    from lingoscope_app.gui.context import AppContext
     from lingoscope_app.gui.record.statistics.page import StatisticsPage
 
 _SIDEBAR = 236
@@ -40,7 +40,7 @@ _ANNOUNCE_AFTER_MS = 400
 
 
 class RecordWorkspace(Workspace):
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self._wanted: Sequence[int] | None = None
         self._used: set[str] | None = None

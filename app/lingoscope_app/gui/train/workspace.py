@@ -63,7 +63,7 @@ class TrainWorkspace(Workspace):
         self.library.bar.setVisible(name == "library")
 
     def open_paths(self, paths: Sequence[Path]) -> bool:
-        """Models go to the library, recordings to a lesson, and a folder or a table is a corpus."""
+        """Models go to the library, recordings to the teaching page, and a folder or a table is a corpus."""
         if all(path.suffix.lower() == SUFFIX for path in paths):
             self.show_page("library")
             self.library.import_files(paths)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from lingoscope_app.gui.context import AppContext
 from lingoscope_app.gui.lanes.axis import length_text
 from lingoscope_app.gui.widgets.basics import button
 from lingoscope_app.gui.widgets.panels import Banner
@@ -11,13 +12,12 @@ from lingoscope_app.gui.widgets.panels import Banner
 if TYPE_CHECKING:
     from lingoscope.project.project import Project
     from lingoscope.recording.take import Take
-    from lingoscope_app.gui.context import AppContext
 
 
 class RecoveryBanner(Banner):
     """Shows one take at a time. One that gets no answer is offered again at the next start."""
 
-    def __init__(self, context: "AppContext") -> None:
+    def __init__(self, context: AppContext) -> None:
         self.keep_button = button("Keep it", lambda: self._decide(keep=True), kind="primary")
         self.discard_button = button("Move to trash", lambda: self._decide(keep=False))
         super().__init__(self.keep_button, self.discard_button)
