@@ -76,7 +76,9 @@ def decided(result: Result, decisions: Sequence[Decision]) -> Result:
 def _painted(segments: Sequence[Segment], decision: Decision) -> list[Segment]:
     taken: dict[int | None, list[Span]] = {
         channel: union(
-            (s.start, s.end) for s in decision.segments if None in (channel, s.channel) or s.channel == channel
+            (s.start, s.end)
+            for s in decision.segments
+            if None in (channel, s.channel) or s.channel == channel
         )
         for channel in {segment.channel for segment in segments}
     }
@@ -101,7 +103,9 @@ def _painted(segments: Sequence[Segment], decision: Decision) -> list[Segment]:
     return [*kept, *decision.segments]
 
 
-def _decided_track(track: TrackResult, segments: Sequence[Segment], decisions: Sequence[Decision]) -> TrackResult:
+def _decided_track(
+    track: TrackResult, segments: Sequence[Segment], decisions: Sequence[Decision]
+) -> TrackResult:
     shares = _shares(segments)
     if not shares:
         return replace(track, status="no_speech", language=None, confidence=None, shares={})

@@ -10,8 +10,8 @@ from lingoscope.archive.entry import Entry
 from lingoscope.decision.result import Result
 from lingoscope.errors import UsageError
 from lingoscope.files import write_csv, write_file
-from lingoscope.progress import Monitor
 from lingoscope.languages import display_name
+from lingoscope.progress import Monitor
 from lingoscope.tables import csv_line, csv_text, printable
 from lingoscope.wording import clock, confidence_text, percent
 

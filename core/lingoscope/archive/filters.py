@@ -22,7 +22,9 @@ STATES: dict[str, Test] = {
     "reviewed": lambda entry, _: bool(entry.in_force),
     "sampled": lambda _, result: result.partial,
     "no tag": lambda _, result: any(t.language and t.tag is None for t in tracks_of(result)),
-    "wrong tag": lambda _, result: any(t.tag and check_track(result, t) == "disagrees" for t in result.tracks),
+    "wrong tag": lambda _, result: any(
+        t.tag and check_track(result, t) == "disagrees" for t in result.tracks
+    ),
     "missing": lambda entry, _: entry.missing,
 }
 
@@ -45,7 +47,11 @@ class Filter(NamedTuple):
 
 def parse_filter(text: str, labels: Sequence[str]) -> Filter:
     """A filter that passes when all the comma-separated terms do. `labels` are those that may occur."""
-    terms = [_term(tidy(term), list(dict.fromkeys([*labels, UNDETERMINED]))) for term in text.split(",") if term.strip()]
+    terms = [
+        _term(tidy(term), list(dict.fromkeys([*labels, UNDETERMINED])))
+        for term in text.split(",")
+        if term.strip()
+    ]
     return Filter(
         tuple(test for term in terms for test in term.tests),
         frozenset(label for term in terms for label in term.sought),
@@ -60,7 +66,9 @@ def _term(term: str, labels: Sequence[str]) -> Filter:
     if word == "not" and rest:
         (opposite,), _, needs_all = _term(rest, labels)
         # That a sample lacks a language does not show that the file does.
-        return Filter((lambda e, r: not opposite(e, r) and not (needs_all and r.partial),), needs_all=needs_all)
+        return Filter(
+            (lambda e, r: not opposite(e, r) and not (needs_all and r.partial),), needs_all=needs_all
+        )
     contains = word == "contains" and bool(rest)
     try:
         wanted = frozenset(choose(re.split(" or ", rest if contains else term), labels))

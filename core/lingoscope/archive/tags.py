@@ -37,7 +37,7 @@ def check_file(result: Result) -> TagCheck | None:
 
 
 def corrections(result: Result) -> dict[int, str]:
-    """The language for each track whose tag is missing or wrong, where a person or the model is sure of it."""
+    """The language for each track whose tag is missing or wrong, if a person or the model is sure."""
     return {
         track.track: base_language(canonical(track.language))
         for track in tracks_of(result)

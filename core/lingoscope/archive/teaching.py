@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from lingoscope.archive.decisions import tracks_of
 from lingoscope.archive.entry import Entry
 from lingoscope.languages import UNDETERMINED
 from lingoscope.segments import Clip

@@ -134,7 +134,9 @@ def test_a_catalogue_is_the_same_in_every_format(archive, tmp_path):
             == 1
         )
     book = CalamineWorkbook.from_path(tmp_path / "c.xlsx")
-    (head, *rows), times = (book.get_sheet_by_name(name).to_python() for name in ("Files", "Times"))
+    (head, *rows), times = (
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in ("Files", "Times")
+    )
     files = [dict(zip(head, row, strict=True)) for row in rows]
     records = [json.loads(line) for line in (tmp_path / "c.jsonl").read_text().splitlines()]
     table = list(csv.DictReader((tmp_path / "c.csv").read_text(encoding="utf-8-sig").splitlines()))

@@ -43,7 +43,9 @@ def played(monkeypatch):
 
 
 def sheet(path, name):
-    head, *rows = CalamineWorkbook.from_path(path).get_sheet_by_name(name).to_python()
+    head, *rows = (
+        CalamineWorkbook.from_path(path).get_sheet_by_name(name, load_merged_cells=False).to_python()
+    )
     return [dict(zip(head, row, strict=True)) for row in rows]
 
 
