@@ -1,13 +1,11 @@
 """Editing one recording's tiers. Every edit is saved at once and can be undone, after a restart too."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from lingoscope.errors import UsageError
-from lingoscope.languages import UNDETERMINED
-from lingoscope.project import geometry
-from lingoscope.project.geometry import SHORTEST_SECONDS, SHORTEST_SUGGESTION, erased, filling, in_order
+from lingoscope.project import geometry, suggested
+from lingoscope.project.geometry import SHORTEST_SECONDS, erased, filling, in_order
 from lingoscope.project.labels import Change
 from lingoscope.project.names import checked_text, language_code
 from lingoscope.project.project import Project
@@ -15,8 +13,6 @@ from lingoscope.project.recording_tiers import RecordingTiers
 from lingoscope.project.records import Label
 from lingoscope.segments import Segment
 from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, Coverage, Interval, TierKind
-
-_SAME_VOICE = 0.8  # of a voice's time within labelled turns
 
 
 class LabelEditor(RecordingTiers):
@@ -91,11 +87,13 @@ class LabelEditor(RecordingTiers):
             old, code = [s for s in self.find(ids) if s.tier == LANGUAGE], language_code(language)
             return self._save("Label", Change(old, [label.accepted(value=code) for label in old]))
 
-    def set_text(self, label_id: int, text: str) -> list[Label]:
-        """Without any, the label goes."""
+    def set_text(self, label_id: int, text: str, *, amend: bool = False) -> list[Label]:
+        """Without any, the label goes. With `amend`, this is part of the latest step."""
         with self._editing():
             old, text = [s for s in self.find([label_id]) if s.tier == TEXT], checked_text(text)
-            return self._save("Edit text", Change(old, [s._replace(value=text) for s in old if text]))
+            return self._save(
+                None if amend else "Edit text", Change(old, [s._replace(value=text) for s in old if text])
+            )
 
     def set_speaker(self, ids: Collection[int], speaker_id: int | None) -> list[Label]:
         """Give these turns, or the time of these languages or texts, to one speaker or to nobody.
@@ -186,20 +184,22 @@ class LabelEditor(RecordingTiers):
 
     def suggest(self, segments: Iterable[Segment]) -> list[Label]:
         """Offer a model's timeline wherever there is no language yet, in place of earlier suggestions."""
-        offered = [
-            Label(s.start, s.end, s.language, s.channel, suggested=True, confidence=s.confidence)
-            for s in segments
-        ]
-        # Nothing is known of such speech, so it is reviewed first.
-        offered = [s._replace(confidence=None) if s.value == UNDETERMINED else s for s in offered]
-        return self._offer(LANGUAGE, offered)
+        return self._offer(LANGUAGE, suggested.languages(segments))
+
+    def revise(self, segments: Iterable[Segment], keep: Collection[int] = ()) -> None:
+        """Put a better timeline in place of the open suggestions but `keep`, as part of the latest step.
+
+        What was rejected does not come back.
+        """
+        with self._editing():
+            old = [label for label in self.suggestions() if label.id not in keep]
+            new = suggested.fitted(suggested.languages(segments), Coverage(old).inside, self.seconds)
+            self._save(None, Change(old, new))
 
     def suggest_turns(self, turns: Iterable[Interval]) -> list[Label]:
         """Offer turns wherever nobody is marked. A voice that is marked elsewhere gets that speaker."""
-        offered = [Label(*turn[:4], tier=SPEAKER, suggested=True) for turn in turns]
         with self._editing():
-            named = {voice: self._speaker_of(voice, offered) for voice in {turn.value for turn in offered}}
-            return self._offer(SPEAKER, [turn._replace(speaker_id=named[turn.value]) for turn in offered])
+            return self._offer(SPEAKER, suggested.turns(turns, self.tiers[SPEAKER]))
 
     def replace_all(
         self, labels: Iterable[Label], title: str, tiers: Collection[TierKind] = (LANGUAGE,)
@@ -212,22 +212,9 @@ class LabelEditor(RecordingTiers):
     def _offer(self, tier: TierKind, offered: Sequence[Label]) -> list[Label]:
         with self._editing():
             settled = Coverage(label for label in self.tiers[tier] if not label.suggested)
-            free = [
-                part
-                for label in offered
-                for part in settled.outside(label)
-                if part == label or part.end - part.start >= SHORTEST_SUGGESTION
-            ]
-            new = filling([], free, self.seconds, SHORTEST_SUGGESTION)
+            new = suggested.fitted(offered, settled.outside, self.seconds)
             self._save("Suggest" if offered else "Reject", Change(self.suggestions(tier), new))
         return self.suggestions(tier)
-
-    def _speaker_of(self, voice: str, offered: Sequence[Label]) -> int | None:
-        heard, seconds = Coverage(turn for turn in offered if turn.value == voice), Counter[int | None]()
-        for turn in (turn for turn in self.tiers[SPEAKER] if not turn.suggested):
-            seconds[turn.speaker_id] += round(1000 * sum(p.end - p.start for p in heard.inside(turn)))
-        speaker_id, most = next(iter(seconds.most_common(1)), (None, 0))
-        return speaker_id if most >= max(1000, _SAME_VOICE * seconds.total()) else None
 
     def _inside(self, new: Label) -> Label:
         new = new._replace(start=max(new.start, 0.0), end=min(new.end, self.seconds))

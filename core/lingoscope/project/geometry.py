@@ -11,7 +11,6 @@ from lingoscope.spans import Span, gaps
 from lingoscope.tiers import TEXT
 
 SHORTEST_SECONDS = 0.005
-SHORTEST_SUGGESTION = 0.2
 SNAP_SECONDS = 0.35
 
 

@@ -75,6 +75,23 @@ class Labels:
                 )
         return saved
 
+    def amend(self, recording_id: int, change: Change) -> dict[int, Change]:
+        """Make a change part of the recording's latest step, so that one undo takes back both."""
+        with self._database.writing():
+            edit = self._next_edit(recording_id, False)
+            if edit is None or self._next_edit(recording_id, True):
+                return self.save("Edit", {recording_id: change})
+            if set(change.removed) == set(change.added):
+                return {}
+            first = _decoded(*self._database.rows("SELECT removed, added FROM edits WHERE id = ?", edit)[0])
+            change = self._apply(recording_id, change)
+            passing = {label.id for label in first.added} & {label.id for label in change.removed}
+            removed = [*first.removed, *(label for label in change.removed if label.id not in passing)]
+            added = [*(label for label in first.added if label.id not in passing), *change.added]
+            statement = "UPDATE edits SET removed = ?, added = ? WHERE id = ?"
+            self._database.run(statement, json.dumps(removed), json.dumps(added), edit)
+        return {recording_id: change}
+
     def next_title(self, recording_id: int, *, redo: bool = False) -> str | None:
         """What undo or redo would act on, or None."""
         with self._database.reading():
@@ -92,7 +109,7 @@ class Labels:
                 self._next_edit(recording_id, redo),
             ):
                 if edit == self._next_edit(recording, redo):
-                    before, after = ([Label(*row) for row in json.loads(text)] for text in states)
+                    before, after = _decoded(*states)
                     change = Change(before, after) if redo else Change(after, before)
                     changes[recording] = self._apply(recording, change)
                     self._database.run("UPDATE edits SET undone = ? WHERE id = ?", not redo, edit)
@@ -121,3 +138,7 @@ class Labels:
             ]
             connection.execute("UPDATE recordings SET revision = revision + 1 WHERE id = ?", (recording_id,))
         return Change(list(change.removed), added)
+
+
+def _decoded(*states: str) -> Change:
+    return Change(*([Label(*row) for row in json.loads(text)] for text in states))

@@ -71,7 +71,7 @@ class Models(FileRecords[LibraryModel]):
         ]
 
 
-class Results(Records[SavedResult]):
+class SavedResults(Records[SavedResult]):
     _NAME = "results"
 
     def add(self, kind: str, name: str, content: bytes) -> SavedResult:

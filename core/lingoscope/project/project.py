@@ -21,7 +21,7 @@ from lingoscope.project.drafts import erase_stray_drafts
 from lingoscope.project.geometry import erased
 from lingoscope.project.label_files import LabelFiles
 from lingoscope.project.labels import Change, Labels
-from lingoscope.project.library import Models, Results
+from lingoscope.project.library import Models, SavedResults
 from lingoscope.project.names import language_code
 from lingoscope.project.recordings import Recordings
 from lingoscope.project.records import Recording, Speaker, as_intervals
@@ -42,7 +42,7 @@ class Project:
         self.labels = Labels(self._database)
         self.label_files = LabelFiles(self._database)
         self.models = Models(self._database)
-        self.results = Results(self._database)
+        self.results = SavedResults(self._database)
 
     @staticmethod
     def is_project(path: PathName) -> bool:

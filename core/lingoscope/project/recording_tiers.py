@@ -106,8 +106,10 @@ class RecordingTiers:
             self.tiers, self.revision = tiers, revision  # what was not saved must not be shown
             raise
 
-    def _save(self, title: str, change: Change) -> list[Label]:
-        saved = self._follow(self.project.labels.save(title, {self.recording.id: change}))
+    def _save(self, title: str | None, change: Change) -> list[Label]:
+        """Without a title, as part of the latest step."""
+        labels, number = self.project.labels, self.recording.id
+        saved = self._follow(labels.save(title, {number: change}) if title else labels.amend(number, change))
         return sorted(saved.added or change.added, key=in_order)
 
     def _follow(self, changes: dict[int, Change]) -> Change:

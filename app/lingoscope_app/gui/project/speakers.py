@@ -49,6 +49,10 @@ class SpeakerBox(Choice):
             self._fill()
         self.setCurrentIndex(self.findData(self._id))
 
+    def show_placeholder(self) -> None:
+        self._id = None
+        self.setCurrentIndex(-1)
+
     def _fill(self) -> None:
         self.clear()
         self.addItem(self._nobody, _NOBODY)

@@ -109,7 +109,7 @@ class SegmentPanel(QStackedWidget):
         unnamed = tier == SPEAKER and chosen[0].undetermined
         self.speaker.setPlaceholderText("Who is this?" if unnamed else "Several speakers")
         if unnamed:
-            self.speaker.setCurrentIndex(-1)
+            self.speaker.show_placeholder()
         self.speaker.setEnabled(tier == SPEAKER or not own)
         self.text.setPlainText("\n".join(text.value for text in self._alongside(TEXT)[:_MOST_DESCRIBED]))
         for field, seconds in ((self.start, chosen[0].start), (self.end, chosen[-1].end)):

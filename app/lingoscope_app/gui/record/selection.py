@@ -181,6 +181,10 @@ class Selection(QObject):
         self._last_reviewed = _review_order(label)
         self._arrive(self.review, play=play)
 
+    def restart_review(self) -> None:
+        """For when the suggestions have new confidences."""
+        self._last_reviewed = _BEFORE_ALL
+
     def next_phrase(self) -> None:
         """Select the next speech that has no label on this tier."""
         if pauses := self._pauses_or_notice():

@@ -16,6 +16,9 @@ class Session(Selection):
     name_wanted = Signal()
     """A voice cannot be accepted until the user says who it is."""
 
+    corrected = Signal()
+    """A suggested language was wrong, and the user gave the right one."""
+
     def __init__(self, context: AppContext, stack: FileStack) -> None:
         super().__init__(context, stack)
         self.marker = Marker()
@@ -108,6 +111,8 @@ class Session(Selection):
         editor, tier, stretch = self.editor, self.digit_tier, self.stretch()
         own = [label for label in self.chosen if label.tier == tier]
         undecided = not own or own[0].suggested
+        under = own or (editor.between(*stretch[:2], stretch.channel, tier) if stretch else [])
+        wrong = new and tier != SPEAKER and any(s.suggested and s.value != new.value for s in under)
         if own and new:
             ids = self.chosen_ids
             saved = (
@@ -131,6 +136,8 @@ class Session(Selection):
             )
         if undecided:
             self.walk_on()
+        if wrong:
+            self.corrected.emit()
 
     def _paint(self, stretch: Label, new: Label | None) -> None:
         start, end, _, channel, owner = stretch[:5]

@@ -30,7 +30,7 @@ _ADVICE = {
     (
         LANGUAGE,
         False,
-    ): "Let a model propose the languages. Its suggestions count as labels only once you accept them.",
+    ): "Suggest learns from your labels, so mark about half a minute of each language first.",
     (
         LANGUAGE,
         True,
@@ -95,8 +95,10 @@ class Suggestions(QWidget):
         self._waiting.setLayout(column(self.list, decide))
         ask = row(self.model_chooser, button("Suggest", commands["suggest"].trigger, icon="sparkle"))
         self._for_languages.setLayout(column(ask, self.restrict))
-        find = button("Find", commands["find_speakers"].trigger, icon="sparkle")
-        self._for_speakers.setLayout(row(self.speaker_count, find))
+        find = button("Find", commands["find_speakers"].trigger)
+        finding = row(self.speaker_count, find)
+        finding.setStretch(0, 1)
+        self._for_speakers.setLayout(finding)
         layout = column(
             row(label("Suggestions", "heading"), None, self._count),
             self._for_languages,
@@ -109,6 +111,7 @@ class Suggestions(QWidget):
         for signal in (session.edited, session.tier_changed):
             signal.connect(self._fill)
         session.selected.connect(self._follow)
+        session.corrected.connect(lambda: suggesting.revise(context, session, self._request()))
         self.model_chooser.activated.connect(self._remember)
         self.restrict.clicked.connect(self._remember)
         context.project_changed.connect(self._recall)
@@ -117,11 +120,15 @@ class Suggestions(QWidget):
 
     def suggest(self, recordings: Sequence[Recording]) -> None:
         self._remember()
-        wanted = self._palette.languages if self.restrict.isChecked() else None
-        suggesting.suggest_languages(self._context, self._session, recordings, self.model_chooser.key, wanted)
+        suggesting.suggest_languages(self._context, self._session, recordings, self._request())
 
     def find_speakers(self, recordings: Sequence[Recording]) -> None:
         suggesting.suggest_speakers(self._context, self._session, recordings, self.speaker_count.count_chosen)
+
+    def _request(self) -> suggesting.Request:
+        only = self.restrict.isChecked()
+        languages = self._palette.languages if only else self._palette.chosen
+        return suggesting.Request(self.model_chooser.key, languages, only)
 
     def _remember(self) -> None:
         project, key = self._context.project, self.model_chooser.key

@@ -1,4 +1,4 @@
-"""The box that opens on the text lane for typing. What is typed is saved as it goes."""
+"""The box that opens on the text lane for typing. What is typed is saved as it goes, as one step to undo."""
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -23,6 +23,7 @@ class TextBox(QPlainTextEdit):
         self.setAccessibleName("Text of the segment")
         self._session, self._lane = session, lane
         self._label: Label | None = None
+        self._saved_revision: int | None = None
         self._saving = QTimer(self, interval=_SAVE_AFTER_MS, singleShot=True)
         self._saving.timeout.connect(self.save)
         self.textChanged.connect(self._saving.start)
@@ -41,7 +42,7 @@ class TextBox(QPlainTextEdit):
             for text in session.editor.beside(new, new.start, new.end)
             if 2 * (min(text.end, new.end) - max(text.start, new.start)) > new.end - new.start
         ]
-        self._label = next(iter(fitting), new)
+        self._label, self._saved_revision = next(iter(fitting), new), None
         if not fitting:
             session.editor.room_for_text(new)  # refuse now, before anything is typed
         elif fitting != session.chosen:
@@ -59,11 +60,13 @@ class TextBox(QPlainTextEdit):
         if (label := self._label) and self.document().isModified():
             editor, text = self._session.editor, self.toPlainText()
             editor.refresh()
+            before = editor.revision
             if editor.find([label.id]):
-                saved = editor.set_text(label.id, text)
+                saved = editor.set_text(label.id, text, amend=editor.revision == self._saved_revision)
             else:
                 saved = editor.write(label.start, label.end, text, label.channel, label.speaker_id)
             self.document().setModified(False)
+            self._saved_revision = editor.revision if editor.revision != before else None
             self._label = saved[0] if saved else label._replace(id=0)
             self._session.show_edit(saved)
 

@@ -139,3 +139,27 @@ def test_a_label_can_be_clicked_before_the_sound_is_read_and_beyond_its_end(user
     user.axis.reset(5)
     user.session.select([label])
     assert user.session.chosen == []
+
+
+def test_a_correction_renews_the_other_suggestions_and_is_undone_with_them(user):
+    user.session.editor.suggest(
+        [Segment(a, b, "ca", confidence=0.5) for a, b in ((0, 6), (11, 18), (20, 27))]
+    )
+    user.session.show_edit([])
+    before = user.labels
+    user.drag(14)
+    user.press("2")
+    user.settle()
+    assert [language for *_, language in user.labels] == ["en?", "es", "es?"]
+    assert not user.session.editor.between(6, 11), "what had no suggestion gets none"
+    user.press("Ctrl+Z")
+    assert user.labels == before
+
+
+def test_a_language_that_the_model_lacks_is_left_out_only_on_request(user):
+    user.workspace.digits.save(["en", "mdw"])
+    user.choose("suggest")
+    assert (user.labels, "does not know Mboshi" in user.told) == ([], True)
+    user.window.notice.offer_button.click()
+    user.settle()
+    assert user.labels[0][2] == "en?"

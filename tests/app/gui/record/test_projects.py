@@ -151,3 +151,21 @@ def test_a_replaced_file_waits_for_the_users_word(make_user, samples, tmp_path):
     user.page.keep_button.click()
     user.settle()
     assert (user.page.change.isVisible(), len(project.clips())) == (False, 1)
+
+
+def test_a_project_remembers_its_model_and_languages_also_when_it_is_moved(user, tmp_path):
+    panel, model = user.page.suggestions, user.project.models.add(EAF.parent / "gmm-1.lingomodel", "Mine")
+    user.window.context.models.changed.emit()
+    panel.model_chooser.setCurrentIndex(index := panel.model_chooser.findData(str(model.path)))
+    panel.model_chooser.activated.emit(index)
+    panel.restrict.click()
+    user.workspace.digits.save(["fr", "mdw"])
+    moved = shutil.copytree(user.project.folder, tmp_path / "moved")
+    user.choose("new_project", choose_save_path=tmp_path / "other")
+    assert (panel.model_chooser.key, panel.restrict.isChecked()) == ("fast", False)
+    user.choose("open_project", choose_folder=moved)
+    assert (panel.model_chooser.key, panel.restrict.isChecked()) == (
+        str(moved / "models" / model.path.name),
+        True,
+    )
+    assert user.workspace.digits.languages == ["fr", "mdw"]

@@ -107,6 +107,16 @@ def test_phrases_are_transcribed_one_after_another(user):
     assert len(user.played) == 3
 
 
+def test_text_is_saved_as_it_is_typed_and_undone_at_once(user):
+    user.press("1", "T")
+    for words in ("one", " two"):
+        QTest.keyClicks(user.page.text_box, words)
+        user.page.text_box.save()
+    assert user.tier(TEXT) == [(0, 27.9, "one two")]
+    user.press("Esc", "Ctrl+Z")
+    assert (user.tier(TEXT), user.labels) == ([], [(0, 27.9, "en")])
+
+
 def test_text_being_typed_is_saved_when_the_window_closes(user):
     user.press("1", "T")
     QTest.keyClicks(user.page.text_box, "last words")
