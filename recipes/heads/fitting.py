@@ -17,6 +17,7 @@ GROWTHS = (0.25, 0.35, 0.45)
 TRUSTS = (1, 1.5, 2, 3)
 """Factors on Whisper's weight, which its few confident errors keep low in the regression."""
 
+_BEARABLE_LOSS = 0.004
 _ABSENT_SHARE, _ABSENT_DRAWS = 0.15, 20
 
 
@@ -54,9 +55,13 @@ def fit_head(trials: list[Trial], labels, growths=GROWTHS) -> tuple[Head, dict[s
     shrinkage = max(SHRINKAGES, key=lambda value: tried(value, floor, growth)[2])
     floor = max(FLOORS, key=lambda value: tried(shrinkage, value, growth)[2])
     growth = min(growths, key=lambda value: tried(shrinkage, floor, value)[1])
-    trust = max(TRUSTS, key=lambda value: tried(shrinkage, floor, growth, value)[2])
+    # Whisper is at its best on the most spoken languages, so it gets as much weight as costs next to nothing.
+    accuracy = {value: tried(shrinkage, floor, growth, value)[2] for value in TRUSTS}
+    trust = max(value for value in TRUSTS if accuracy[value] >= max(accuracy.values()) - _BEARABLE_LOSS)
     fusion = tried(shrinkage, floor, growth, trust)[0]
-    print(f"shrinkage {shrinkage}, floor {floor}, growth {growth}, trust {trust}", fusion.weights.round(2))
+    print(
+        f"shrinkage {shrinkage}, floor {floor}, growth {growth:.2f}, trust {trust}", fusion.weights.round(2)
+    )
     held = {
         name: HeldOut(data, weight, Head(*space, fusion).logits(data.embeddings))
         for trial, space in zip(trials, spaces[shrinkage], strict=True)
