@@ -83,6 +83,7 @@ def _painted(segments: Sequence[Segment], decision: Decision) -> list[Segment]:
         for channel in {segment.channel for segment in segments}
     }
     kept, covered = [], Counter[str]()
+    silenced = decision.language == NO_SPEECH and decision.main
     for segment in segments:
         whole = [(segment.start, segment.end)]
         free = outside(taken[segment.channel], *whole[0]) if segment.track == decision.track else whole
@@ -91,15 +92,16 @@ def _painted(segments: Sequence[Segment], decision: Decision) -> list[Segment]:
             continue
         pieces = [replace(segment, start=start, end=end) for start, end in free]
         covered[segment.language] += round(1000 * (_seconds([segment]) - _seconds(pieces)))
-        kept += [piece for piece in pieces if _seconds([piece]) >= _SLIVER_SECONDS]
-    if decision.language == NO_SPEECH:
-        return kept
+        if not (silenced and segment.confidence):  # a model that hears more of that sound is wrong about more
+            kept += [piece for piece in pieces if _seconds([piece]) >= _SLIVER_SECONDS]
     if decision.sampled and covered:  # what a fuller pass calls by the same name as the sample goes with it
         alike = (decision.track, covered.most_common(1)[0][0])
         kept = [
             replace(s, language=decision.language) if (s.track, s.language) == alike and s.confidence else s
             for s in kept
         ]
+    if decision.language == NO_SPEECH:
+        return [segment for segment in kept if segment.language != NO_SPEECH]
     return [*kept, *decision.segments]
 
 

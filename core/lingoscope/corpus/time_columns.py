@@ -47,6 +47,7 @@ class TimeColumns:
         self._sample = [row for _, row in islice(sheet.rows(), _SAMPLED_ROWS)]
         taken = sheet.columns.values()
         self._words = {n: _words(heading) for n, heading in enumerate(sheet.headings) if n not in taken}
+        self._clocks = {n for n, words in self._words.items() if {"mm", "m"} & {*words}}
         self._columns = self._find()
         self._mark = self._decimal_mark()
         self.cautions = self._check_the_rest()
@@ -63,6 +64,8 @@ class TimeColumns:
     def _seconds(self, row: list[str], role: str) -> float | None:
         if not (column := self._columns.get(role)) or not (cell := _cell(row, column.number)):
             return None
+        if column.number in self._clocks and re.fullmatch(r"0*[1-9]\d*[.,]\d\d", cell):
+            raise BadRow(f"has “{cell}” for minutes and seconds: write it with a colon, as in 1:30")
         return parse_seconds(cell, self._mark, column.unit)
 
     def _find(self) -> dict[str, _Column]:
@@ -73,6 +76,13 @@ class TimeColumns:
                 earlier = found.setdefault(_ROLES[role], _Column(number, unit)).number
                 if earlier != number and self._words[earlier] == words and _ROLES[role] != "duration":
                     raise CorpusError(f"{self._sheet.path} has two “{role}” columns: delete or rename one.")
+                if _ROLES[role] != "duration" and (unit == _UNITS["min"]) != (
+                    found[_ROLES[role]].unit == _UNITS["min"]
+                ):
+                    raise CorpusError(
+                        f"{self._sheet.path} has “{role}” in minutes and in another column: "
+                        "put each time in one column, as in 1:30."
+                    )
         if offset := found.pop("offset", None):
             # To phoneticians the offset is the end. To NeMo, which has no onset, it is the start.
             if "start" not in found:

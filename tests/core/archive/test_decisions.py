@@ -103,3 +103,10 @@ def test_tags_against_the_speech(tag, spoken, status, check, written):
     track = TrackResult(0, None, tag, status, spoken, 0.6, {spoken: 1})
     found = result((0, 9, spoken), status=status, tracks=(track,), shortlist=(spoken, "ur"))
     assert (check_file(found), corrections(found)) == (check, written)
+
+
+@pytest.mark.parametrize("again", [[(0, 100, "cy")], [(0, 13, "cy"), (50, 60, "cy"), (80, 90, "cy")]])
+def test_no_speech_after_a_quick_pass_outlasts_the_full_one(again):
+    entry = answer(Entry.of(result((0, 10, "cy"), (50, 60, "cy"), heard_seconds=20)), NO_SPEECH)
+    after = replace(entry, identified=result(*again))
+    assert (after.result.status, after.decided_by) == ("no_speech", "person")

@@ -141,3 +141,10 @@ def test_the_row_limit_is_checked_before_any_row(read, monkeypatch):
     assert len(read("path,language\n" + "a.wav,en\n\n" * 3).clips) == 3
     with pytest.raises(CorpusError, match="limit of 3 rows"):
         read('path,language\n"open,en\n' + "a.wav,en\n" * 3)
+
+
+def test_minutes_and_seconds_are_never_misread(read):
+    with pytest.raises(CorpusError, match="in minutes and in another column"):
+        read("path,language,start_min,start_sec,end_min,end_sec\na.wav,en,1,30,2,15\n")
+    found = read("path,language,start (mm.ss),end (mm.ss)\na.wav,en,1.30,2.15\nb.wav,fr,1:30,2:15\n")
+    assert spans(found) == [("fr", 90, 135)] and "with a colon" in found.problems[0]
