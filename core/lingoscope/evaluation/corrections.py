@@ -1,7 +1,7 @@
 """Corrected labels. A project's own labels change; another corpus's files never do."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,13 +9,13 @@ from lingoscope.corpus.corpus import Corpus
 from lingoscope.errors import UsageError
 from lingoscope.evaluation.records import Basis, Outcome
 from lingoscope.evaluation.study import Study
-from lingoscope.files import (
-    write_csv,
-)
+from lingoscope.files import write_csv
 from lingoscope.languages import canonical
+from lingoscope.project.consent import shareable
 from lingoscope.project.names import language_code
 from lingoscope.project.project import Project
 from lingoscope.segments import Clip
+from lingoscope.spans import outside
 from lingoscope.tables import csv_text
 
 _SETTING = "corrections.v1"
@@ -52,14 +52,24 @@ class Corrections:
         """Every clip of a corpus with its corrected label, as a manifest that works from any folder."""
         if path.exists():
             raise UsageError(f"{path} exists, and a manifest is never overwritten: choose a new name.")
-        speakers = Project.open(corpus.path).speakers.all() if corpus.layout == "project" else []
-        withheld = {speaker.name for speaker in speakers if speaker.consent == "withheld"}
+        clips = self.applied(corpus).clips
         rows = [
             [str(clip.path.absolute()), *(getattr(clip, column) for column in _MANIFEST_COLUMNS)]
-            for clip in self.applied(corpus).clips
-            if clip.speaker not in withheld
+            for clip in (_shared(Project.open(corpus.path), clips) if corpus.layout == "project" else clips)
         ]
         write_csv(path, csv_text([("path", *_MANIFEST_COLUMNS), *rows]))
+
+
+def _shared(project: Project, clips: Iterable[Clip]) -> Iterator[Clip]:
+    """Without the speakers who withheld consent, and without their time in anybody else's clips."""
+    speakers = project.speakers.by_id()
+    withheld = {speaker.name for speaker in speakers.values() if speaker.consent == "withheld"}
+    recordings = {each.path: shareable(project, each, speakers) for each in project.recordings.all()}
+    for clip in (clip for clip in clips if clip.speaker not in withheld):
+        shared = recordings[clip.path]
+        whole = clip.start or 0.0, clip.end or shared.recording.seconds
+        for start, end in outside(shared.private.on(None), *whole):
+            yield clip if (start, end) == whole else replace(clip, start=start, end=end)
 
 
 def is_own(project: Project, basis: Basis) -> bool:
