@@ -7,6 +7,7 @@ from .analysis.label_files import read_labels as read_labels
 from .analysis.label_files import write_labels as write_labels
 from .analysis.pipeline import Analysis as Analysis
 from .analysis.pipeline import analyse as analyse
+from .analysis.suggestions import suggest_languages as suggest_languages
 from .annotations.tiers import AnnotationError as AnnotationError
 from .annotations.tiers import TierChoice as TierChoice
 from .archive.frame import to_frame as to_frame

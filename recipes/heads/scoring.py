@@ -63,7 +63,7 @@ def logistic_regression(sets: list[Pooled], calibration: Calibration) -> tuple[n
     """The weights of the values' last axis that minimise the cross-entropy, and that loss."""
     sets = [each for each in sets if each.weight]
     features = np.concatenate(
-        [s.values * calibration.sharpness(s.seconds)[:, None, None].astype("f4") for s in sets]
+        [s.values * calibration.inverse_temperature(s.seconds)[:, None, None].astype("f4") for s in sets]
     )
     truth, weights = np.concatenate([s.truth for s in sets]), np.concatenate([s.weights for s in sets])
     flat, clips = features.reshape(-1, features.shape[-1]), np.arange(len(truth))

@@ -11,7 +11,7 @@ _NEARBY_SECONDS = 5.0
 _PAUSE_WORTH = 2.0
 
 
-def turn_bounds(rows: Evidence, path: Ints, pause: Floats, sharpness: float) -> list[float]:
+def turn_bounds(rows: Evidence, path: Ints, pause: Floats, inverse_temperature: float) -> list[float]:
     """The start of the rows, the time of each switch in `path` (rows,), and their end.
 
     Rows touch and are in speech time, and `pause` has a value for each frame of that time.
@@ -27,7 +27,9 @@ def turn_bounds(rows: Evidence, path: Ints, pause: Floats, sharpness: float) -> 
             both = rows.rows(slice(before, after))
             lead = both.scores[:, path[before]] - both.scores[:, path[switch]]
             fit = _fit(both, lead, switch - before, frames * FRAME_SECONDS)
-            guess = float(frames[(sharpness * fit + _PAUSE_WORTH * pause[frames]).argmax()] * FRAME_SECONDS)
+            guess = float(
+                frames[(inverse_temperature * fit + _PAUSE_WORTH * pause[frames]).argmax()] * FRAME_SECONDS
+            )
         bounds.append(max(guess, bounds[-1]))
     return [*bounds, float(rows.end[-1])]
 

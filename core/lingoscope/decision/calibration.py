@@ -42,16 +42,16 @@ class Calibration:
     elsewhere: float = 0.5
 
     @property
-    def turn_sharpness(self) -> float:
+    def turn_inverse_temperature(self) -> float:
         """What one unit of accumulated score is worth in a turn of typical length."""
         return float(self.scale * _TYPICAL_TURN_SECONDS ** (self.growth - 1))
 
     def log_probabilities(self, totals: Floats, seconds: Floats | float) -> Floats:
         """From accumulated scores (..., labels) and the seconds of speech (...) behind them."""
         length = np.maximum(np.asarray(seconds, dtype=float), 1e-6)[..., None]
-        return log_softmax(self.sharpness(length) * totals / length)
+        return log_softmax(self.inverse_temperature(length) * totals / length)
 
-    def sharpness(self, seconds: Floats) -> Floats:
+    def inverse_temperature(self, seconds: Floats) -> Floats:
         """What a mean score is multiplied by, for so many seconds of speech."""
         return self.scale * np.minimum(seconds, self.saturation) ** self.growth
 

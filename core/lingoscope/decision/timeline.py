@@ -43,21 +43,23 @@ def decode_turns(section: Channel, candidates: Candidates, *, unfinished: bool =
     if not len(section.evidence):
         return []
     speech, calibration = section.speech, candidates.calibration
-    cells, sharpness = _cells(section.evidence, speech), calibration.turn_sharpness
+    cells, inverse_temperature = _cells(section.evidence, speech), calibration.turn_inverse_temperature
     totals = cells.weight[:, None].astype(np.float32) * cells.scores
     frames = np.minimum((cells.start / FRAME_SECONDS).round().astype(int), len(speech.pause) - 1)
-    ease = (1 - _PAUSE_DISCOUNT * speech.pause[frames]) / sharpness
+    ease = (1 - _PAUSE_DISCOUNT * speech.pause[frames]) / inverse_temperature
     # A prior counts once for a whole turn, so it is spread over the longest turn that adds certainty.
-    handicap = candidates.log_priors / calibration.sharpness(np.array(calibration.saturation))
+    handicap = candidates.log_priors / calibration.inverse_temperature(np.array(calibration.saturation))
     # `und` fits any blend of two languages, which would hide the switch between them.
-    handicap -= calibration.unknown_handicap * (np.array(candidates.labels) == UNDETERMINED) / sharpness
+    handicap -= (
+        calibration.unknown_handicap * (np.array(candidates.labels) == UNDETERMINED) / inverse_temperature
+    )
     level = _without_bias(cells.scores + handicap, candidates) * cells.weight[:, None]
     first_cost, second_cost = (
         calibration.switch_cost * np.interp(candidates.breadth, [0, 1], [calibration.pair_cost, among_all])
         for among_all in (1, calibration.return_cost)
     )
 
-    draft = best_path(level, first_cost * ease, -candidates.log_priors / sharpness)
+    draft = best_path(level, first_cost * ease, -candidates.log_priors / inverse_temperature)
     first, _ = runs(draft)
     pooled = np.add.reduceat(totals, first), np.add.reduceat(cells.weight, first)
     spoken = np.unique(settled_labels(draft[first], *pooled, candidates))
@@ -67,7 +69,7 @@ def decode_turns(section: Channel, candidates: Candidates, *, unfinished: bool =
         path = spoken[best_path(level[:, spoken], second_cost * ease)]
 
     first, end = runs(path)
-    bounds = np.array(turn_bounds(cells, path, speech.pause, sharpness))
+    bounds = np.array(turn_bounds(cells, path, speech.pause, inverse_temperature))
     spans: list[list[tuple[float, float]]] = [[] for _ in first]
     for number, start, stop in stretches(np.round(bounds[:-1] / FRAME_SECONDS).astype(int), speech):
         spans[number].append((start, stop))

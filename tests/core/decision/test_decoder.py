@@ -97,7 +97,7 @@ def test_length_alone_brings_no_certainty():
     short, long = (result(spoken(*[HI + 0.97 * UR] * count)) for count in (3, 200))
     assert long.confidence == pytest.approx(short.confidence, abs=1e-3) and long.status == "unsure"
     fitted = fit_calibration(np.eye(2)[[0, 1] * 10], np.full(20, 4.0), np.array([0, 1] * 10))
-    assert fitted.sharpness(np.array(600)) == fitted.sharpness(np.array(4))
+    assert fitted.inverse_temperature(np.array(600)) == fitted.inverse_temperature(np.array(4))
 
 
 def test_the_latest_turn_has_a_verdict_of_its_own():

@@ -26,8 +26,8 @@ def calibrate(scores: Sequence[Sequence[Floats]]) -> Calibration:
         np.array([len(rows) for _, rows in chosen]) * STEP_SECONDS,
         np.array([label for label, _ in chosen]),
     )
-    sharpness = calibration.turn_sharpness
-    return replace(calibration, switch_cost=float(sharpness * _switch_seconds(scores)))
+    inverse_temperature = calibration.turn_inverse_temperature
+    return replace(calibration, switch_cost=float(inverse_temperature * _switch_seconds(scores)))
 
 
 def _pieces(rows: Floats) -> list[Floats]:

@@ -76,7 +76,7 @@ def test_calibration_matches_the_error_rate_and_prices_a_switch():
     chances = calibration.probabilities(np.sum(scores[0], axis=1) * 0.025, np.full(1000, 3.0))
     decided = chances[:, 0] != chances[:, 1]
     assert chances[decided].max(axis=1).mean() == pytest.approx((chances[decided, 0] > 0.5).mean(), abs=0.04)
-    assert 1.5 <= calibration.switch_cost / calibration.turn_sharpness <= 3
+    assert 1.5 <= calibration.switch_cost / calibration.turn_inverse_temperature <= 3
 
 
 def test_training_stops_when_chi_squared_has_ceased_to_rise_and_wrong_votes_do_not_count():
