@@ -23,6 +23,7 @@ from lingoscope.segments import Clip
 from lingoscope.training.overlap import training_hashes
 from recipes.heads.corpora import FITTED, Row, all_labels, rows
 from recipes.heads.dataset import COPIES, NEW_SPEAKERS, trials
+from recipes.heads.distortions import with_distortions
 from recipes.heads.extraction import pieces
 from recipes.heads.fitting import fit_head
 from recipes.heads.switching import fit_switching
@@ -72,9 +73,8 @@ def main() -> None:
         report(held, labels, cascade.growth)
         plain = model(cascade, Calibration(growth=cascade.growth))
         calibration, recognised = fit_calibration(plain, speech, work, LEAST_OK[name])
-        model(cascade, fit_switching(model(cascade, calibration), recognised, speech, work)).save(
-            model_path(name)
-        )
+        calibration = fit_switching(model(cascade, calibration), recognised, speech, work)
+        model(with_distortions(cascade, fitted), calibration).save(model_path(name))
 
     print("fast")
     head, first = fit_head(trials(speech, work, "whisper-base"), labels)

@@ -49,13 +49,17 @@ def fit_head(trials: list[Trial], labels, growths=GROWTHS) -> tuple[Head, dict[s
             refitted = [replace(each, values=each.values @ tied) for each in (*sets, absent)]
             weights = tied @ logistic_regression(refitted, Calibration(growth=growth))[0]
         accuracy = mean_accuracy([replace(each, values=each.values @ weights) for each in sets])
-        return LinearFusion(weights, np.float32(floor), np.float32(growth)), loss, accuracy
+        return (
+            LinearFusion(weights, np.float32(floor), np.float32(growth), np.zeros((0, 0), "f4")),
+            loss,
+            accuracy,
+        )
 
     floor, growth = FLOORS[1], growths[len(growths) // 2]
     shrinkage = max(SHRINKAGES, key=lambda value: tried(value, floor, growth)[2])
     floor = max(FLOORS, key=lambda value: tried(shrinkage, value, growth)[2])
     growth = min(growths, key=lambda value: tried(shrinkage, floor, value)[1])
-    # Whisper is at its best on the most spoken languages, so it gets as much weight as costs next to nothing.
+    # Whisper is best at the most spoken languages, so it gets all the weight that costs next to nothing.
     accuracy = {value: tried(shrinkage, floor, growth, value)[2] for value in TRUSTS}
     trust = max(value for value in TRUSTS if accuracy[value] >= max(accuracy.values()) - _BEARABLE_LOSS)
     fusion = tried(shrinkage, floor, growth, trust)[0]

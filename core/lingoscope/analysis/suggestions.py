@@ -8,18 +8,17 @@ import numpy as np
 from lingoscope import cache
 from lingoscope.analysis.pipeline import ModelChoice, analyse
 from lingoscope.audio.utterance import SpeechMap
-from lingoscope.decision.adaptation import adapted
+from lingoscope.decision.adaptation import adapted, untaught_text
 from lingoscope.decision.channel import Channel
 from lingoscope.decision.decoder import Decoder
 from lingoscope.errors import UsageError
 from lingoscope.evidence import Evidence
 from lingoscope.files import PathName
-from lingoscope.languages import choose, display_name, match
+from lingoscope.languages import choose, match
 from lingoscope.methods.model import Model
 from lingoscope.methods.registry import load_model
 from lingoscope.progress import Monitor
 from lingoscope.segments import Segment
-from lingoscope.wording import listed
 
 _SHORTEST_LESSON_SECONDS = 2.0
 _ROWS, _SPEECH = ("start", "end", "weight", "scores"), ("frames", "pause")
@@ -43,11 +42,8 @@ def suggest_languages(
         raise UsageError(f"That model tells {loaded.info.target}s apart, not languages.")
     lacking = [code for code in wanted if not match(code, loaded.labels)]
     lengths = {code: sum(s.end - s.start for s in labels if s.language == code) for code in lacking}
-    if untaught := [display_name(code) for code in lacking if lengths[code] < _SHORTEST_LESSON_SECONDS]:
-        raise UsageError(
-            f"The model does not know {listed(untaught)}: label about half a minute of "
-            f"{'each' if untaught[1:] else 'it'} in {Path(recording).name}, and it will learn from that."
-        )
+    if untaught := [code for code in lacking if lengths[code] < _SHORTEST_LESSON_SECONDS]:
+        raise UsageError(untaught_text(untaught))  # before the long wait
     candidates = choose([code for code in wanted if code not in lacking] or None, loaded.labels)
     if not (channels := _heard(Path(recording), loaded, watcher)):
         return ()

@@ -64,6 +64,8 @@ def combined(results: Sequence[Result]) -> Result:
     )
     if next(iter(shares), None) == UNDETERMINED and lead.status == "ok":
         lead = replace(lead, status="unsure", reason="Most of the speech is in none of the candidates.")
+    elif lead.status == "ok" and shares[lead.language or ""] < max(shares.values()):
+        lead = replace(lead, status="unsure", reason="The sound tracks have different main languages.")
     problems = [
         f"Track {result.tracks[0].track}: {problem}"
         for result in results

@@ -14,14 +14,16 @@ from lingoscope.decision.calibration import Calibration
 from lingoscope.decision.channel import Channel
 from lingoscope.decision.decoder import Decoder
 from lingoscope.decision.result import Result
+from lingoscope.errors import UsageError
 from lingoscope.evidence import Evidence
-from lingoscope.languages import UNDETERMINED, match
+from lingoscope.languages import UNDETERMINED, display_name, match
 from lingoscope.segments import Segment
+from lingoscope.wording import listed
 
 _ROUNDS = 2
 _GUESS_WEIGHT = 0.3
 _CERTAIN = 30.0
-_NEIGHBOURS = 5
+_MISTAKEN_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,7 @@ def adapted(
     wanted: Sequence[str],
     settings: Settings = SETTINGS,
 ) -> Result:
-    """The timeline among the `labels`' languages and those of the model's own `draft`.
-
-    Without a list of `wanted` languages, the draft adds only what it is sure of.
-    """
+    """The timeline among the `labels`' languages and those of the model's own `draft`."""
     evidence = Evidence.join([channel.evidence.rows(slice(None)) for channel in channels])
     indices = np.repeat(
         [channel.index for channel in channels], [len(channel.evidence) for channel in channels]
@@ -57,10 +56,17 @@ def adapted(
             s.language for s in labels if (_owners(evidence, indices, [s], (s.language,)) >= 0).any()
         )
     )
+    if untaught := [n for n in wanted if n not in taught and not match(n, evidence.labels)]:
+        raise UsageError(untaught_text(untaught))
+    spelled = {match(name, evidence.labels): name for name in (*wanted, *taught)}
+    draft = replace(
+        draft,
+        segments=tuple(replace(s, language=spelled.get(s.language, s.language)) for s in draft.segments),
+    )
     if not taught:
         return draft
     known = _owners(evidence, indices, labels, taught)
-    guesses = _guesses(evidence, known, taught, draft, wanted)
+    guesses = _guesses(evidence, indices, known, taught, draft, wanted)
     names = (*taught, *dict.fromkeys(s.language for s in guesses if s.language not in taught))
     guessed = _clearer_half(
         evidence, np.where(known >= 0, -1, _owners(evidence, indices, guesses, names)), names
@@ -78,29 +84,40 @@ def adapted(
     return result
 
 
+def untaught_text(languages: Sequence[str]) -> str:
+    return (
+        f"The model does not know {listed([display_name(code) for code in languages])}: "
+        f"label about half a minute of {'each' if languages[1:] else 'it'} in this recording, "
+        "and it will learn from that."
+    )
+
+
 def _guesses(
-    evidence: Evidence, known: Ints, taught: tuple[str, ...], draft: Result, wanted: Sequence[str]
+    evidence: Evidence,
+    indices: Ints,
+    known: Ints,
+    taught: tuple[str, ...],
+    draft: Result,
+    wanted: Sequence[str],
 ) -> list[Segment]:
-    """The draft's segments, but for what the model may merely take a language that it lacks for."""
-    mistaken: set[str] = set()
+    """The draft's segments, but for what the model takes a labelled language that it lacks for."""
+    drafted = tuple(dict.fromkeys(segment.language for segment in draft.segments))
+    owners, mistaken = _owners(evidence, indices, draft.segments, drafted), set()
     for number, name in enumerate(taught):
         if not match(name, evidence.labels):
-            nearest = np.argsort(-evidence.rows(known == number).total())[:_NEIGHBOURS]
-            mistaken |= {UNDETERMINED, *(evidence.labels[index] for index in nearest)}
-    return [
-        segment
-        for segment in draft.segments
-        if (segment.language not in mistaken or segment.language in {*wanted} - {*taught})
-        and (segment.language in wanted or (segment.confidence or 0) >= Calibration.sure)
-        and not (mistaken and segment.language in taught)
-    ]
+            own = owners[known == number]
+            mistaken |= {UNDETERMINED, *taught}
+            mistaken |= {each for n, each in enumerate(drafted) if np.mean(own == n) >= _MISTAKEN_SHARE}
+    return [s for s in draft.segments if s.language not in mistaken or s.language in {*wanted} - {*taught}]
 
 
 def _clearer_half(evidence: Evidence, owners: Ints, names: tuple[str, ...]) -> Ints:
     """Among few candidates the draft names speech that it does not know, so only its best rows are taken."""
     logs, kept = log_softmax(evidence.scores), owners.copy()
     for number in np.unique(owners[owners >= 0]):
-        own = logs[:, evidence.labels.index(names[number])]
+        if (label := match(names[number], evidence.labels)) is None:
+            continue
+        own = logs[:, evidence.labels.index(label)]
         kept[(owners == number) & (own < np.median(own[owners == number]))] = -1
     return kept
 

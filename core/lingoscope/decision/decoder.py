@@ -88,6 +88,9 @@ class Decoder:
         )
         if not turns:
             return self._verdict([], 0.0)
+        earlier = [turn for turn in self._turns if turn.channel == turns[0].channel and turn.spans][-1:]
+        if earlier and earlier[0].label == turns[0].label:  # a section ended in mid-turn
+            turns[0] = _continued(earlier[0], turns[0])
         # A scrap of speech that fits nothing well is no sign of a switch.
         while True:
             now = judged(turns[-1])

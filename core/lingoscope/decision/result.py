@@ -33,7 +33,8 @@ class Result:
     """`scores` (every candidate) and `shares` run from the largest down. `reason` explains `unsure`.
 
     `shortlist` has the fewest candidates that hold the truth nine times in ten. `sounds_like` has the
-    languages nearest to the speech that is `und`, whether or not they are candidates.
+    languages nearest to the speech that is `und`, whether or not they are candidates. `left_out` is a
+    language that fits better than any candidate.
     """
 
     path: str
@@ -53,6 +54,7 @@ class Result:
     model: str | None = None
     shortlist: tuple[str, ...] = ()
     sounds_like: tuple[str, ...] = ()
+    left_out: str | None = None
     speakers: tuple[Interval, ...] | None = None
 
     def __repr__(self) -> str:
@@ -106,6 +108,7 @@ class Result:
             "model": self.model,
             "shortlist": list(self.shortlist),
             "sounds_like": list(self.sounds_like),
+            "left_out": self.left_out,
             **({} if self.speakers is None else {"speakers": turn_records(self.speakers)}),
         }
 

@@ -41,18 +41,20 @@ def verdict(turns: Sequence[Turn], candidates: Candidates, speech_seconds: float
     outside = max(
         float(candidates.outside_probability(posteriors)), shares[UNDETERMINED] if mostly_outside else 0
     )
-    # Speech in none of the candidates speaks for none of them, so its probability is dealt out evenly.
-    scores = (1 - outside) * among + outside / len(names)
+    scores = (1 - outside) * among + _dealt(outside, candidates)
     shortlist = names[: int(np.searchsorted(np.cumsum(among), _SHORTLIST_PROBABILITY)) + 1]
     sounds_like, elsewhere = _nearest(outside_turns, candidates)
 
+    left_out = sounds_like[0] if elsewhere else None
     doubt: str | None
     if speech_seconds < SHORTEST_SURE_SECONDS:
         doubt = "There is less than a second of speech."
     elif mostly_outside:
         doubt = _outside_reason(sounds_like, elsewhere, "It" if len(shares) == 1 else "Most of it")
+    elif rival := _rival(posteriors, candidates):
+        doubt, left_out = _outside_reason((rival,), True, "It"), rival
     else:
-        doubt = _rival_reason(posteriors, candidates) or _low_reason(among, outside, shortlist, candidates)
+        doubt = _low_reason(among, outside, shortlist, candidates)
     aside = _outside_reason(sounds_like, elsewhere, "Some of it") if elsewhere else None
     return Result(
         "",
@@ -66,7 +68,13 @@ def verdict(turns: Sequence[Turn], candidates: Candidates, speech_seconds: float
         reason=doubt or aside,
         shortlist=tuple(shortlist),
         sounds_like=sounds_like,
+        left_out=left_out,
     )
+
+
+def _dealt(outside: Floats | float, candidates: Candidates) -> Floats | float:
+    """Speech in none of several candidates favours none, so its probability is dealt out evenly."""
+    return outside / len(candidates.names) if len(candidates.names) > 1 else 0.0
 
 
 def _language(turn: Turn, candidates: Candidates) -> str:
@@ -85,7 +93,7 @@ def _segments(turns: Sequence[Turn], candidates: Candidates) -> tuple[Segment, .
     )
     posteriors, labels = candidates.log_posteriors(totals, weights), [turn.label for turn in turns]
     outside = candidates.outside_probability(posteriors)
-    own = np.exp(posteriors[np.arange(len(turns)), labels]) + outside / len(candidates.names)
+    own = np.exp(posteriors[np.arange(len(turns)), labels]) + _dealt(outside, candidates)
     several = len({turn.channel for turn in turns}) > 1
     segments = [
         Segment(
@@ -118,11 +126,11 @@ def _outside_reason(nearest: tuple[str, ...], elsewhere: bool, subject: str) -> 
     return f"{subject} sounds like no language that the model knows. {closest}"
 
 
-def _rival_reason(posteriors: Floats, candidates: Candidates) -> str | None:
+def _rival(posteriors: Floats, candidates: Candidates) -> str | None:
     """A close relative may fit better than any candidate, though not so much better as to be `und`."""
     likelihoods = posteriors - candidates.log_priors
     best = int(np.where(np.array(candidates.labels) == UNDETERMINED, -np.inf, likelihoods).argmax())
-    return _outside_reason((candidates.labels[best],), True, "It") if candidates.outside[best] else None
+    return candidates.labels[best] if candidates.outside[best] else None
 
 
 def _low_reason(among: Floats, outside: float, shortlist: list[str], candidates: Candidates) -> str | None:
@@ -133,4 +141,7 @@ def _low_reason(among: Floats, outside: float, shortlist: list[str], candidates:
         return "No language stands out."
     if len(names) > 1 and 1 - among[0] > outside:
         return f"{listed(names)} are too close to call."
-    return "It may be a language that is not among the candidates." if outside else "No language stands out."
+    if not outside:
+        return "No language stands out."
+    others = {*candidates.labels} - {*candidates.names, UNDETERMINED}
+    return f"It may be a language that {'is not a candidate' if others else 'the model does not know'}."

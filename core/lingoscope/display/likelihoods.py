@@ -59,12 +59,14 @@ def curve_set(
     """Curves of the `wanted` languages and of those that lead, most important first."""
     found: CurveSet = {}
     for channel in channels:
-        whole = channel.evidence.limited_to(candidates)
+        whole = channel.evidence
         shown = None
         for part, evidence in {WHOLE: whole, **whole.parts}.items():
             for mode, window in MODES.items() if len(evidence) else ():
-                most = _MOST_VALUES // len(candidates)
-                times, values = curves(evidence, calibration, window=window, most_points=most)
+                most = _MOST_VALUES // len(evidence.labels)
+                times, values = curves(
+                    evidence, calibration, window=window, most_points=most, candidates=candidates
+                )
                 shown = shown or leaders(values, candidates, wanted)
                 kept = values[:, [candidates.index(label) for label in shown]].T.astype(np.float32)
                 found[channel.index, part, mode] = Curves(shown, times, kept, *_covered(evidence))

@@ -8,7 +8,7 @@ from typing import Any
 from lingoscope.corpus.corpus import select
 from lingoscope.corpus.recordings import Survey, survey
 from lingoscope.errors import ModelError, UsageError
-from lingoscope.languages import canonical
+from lingoscope.languages import UNDETERMINED, canonical
 from lingoscope.methods.model import Model
 from lingoscope.methods.model_file import MAX_LABELS, ModelInfo
 from lingoscope.methods.registry import BUILT_IN, load_model, method_class
@@ -113,7 +113,7 @@ def _extension_record(extend: object, base: Model) -> dict[str, Any]:
 
 def _labelled(clips: Sequence[Clip], target: str, monitor: Monitor) -> list[Clip]:
     """The clips with a label for the target, once each, in an order that is not the corpus's own."""
-    labelled = [clip for clip in clips if label_of(clip, target)]
+    labelled = [clip for clip in clips if label_of(clip, target) not in (None, "", UNDETERMINED)]
     if not labelled:
         raise ModelError(f"No clip has a {target}: add a “{target}” column, or label some recordings.")
     if len(labelled) < len(clips):

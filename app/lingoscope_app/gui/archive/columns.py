@@ -57,7 +57,7 @@ def note(entry: Entry) -> str:
         return ""
     if entry.decisions and not entry.in_force:
         return f"It has changed since it was reviewed as {_name(entry.decisions[-1].language)}."
-    text = result.error or result.reason or result.warning or ""
+    text = result.error or " ".join(filter(None, [result.warning, result.reason]))
     if not text and result.partial:
         return f"Only {clock(result.heard_seconds or 0)} of it was heard."
     return "It" + text.removeprefix(result.path) if text.startswith(f"{result.path} ") else text

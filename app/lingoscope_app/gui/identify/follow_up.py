@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from lingoscope.decision.result import Result
 from lingoscope.languages import UNDETERMINED, display_name
 from lingoscope_app.gui.context import AppContext
-from lingoscope_app.gui.identify.wording import left_out
 from lingoscope_app.gui.model_selection import ChosenModel
 from lingoscope_app.gui.widgets.basics import button, column, literal
 
@@ -34,11 +33,13 @@ class FollowUp(QWidget):
         if not (result and chosen):
             self.hide()
             return
-        missing = left_out(result)
+        missing = result.left_out
         offers = {
             self.second_opinion: result.status == "unsure" and chosen.key == "fast",
             self.allow: missing in chosen.labels,
-            self.teach: UNDETERMINED in result.shares and missing is None and chosen.method == "neural",
+            self.teach: UNDETERMINED in result.shares
+            and missing not in chosen.labels
+            and chosen.method == "neural",
         }
         self.allow.setText(literal(f"Allow {display_name(missing or UNDETERMINED)} too"))
         for each, offered in offers.items():
@@ -54,7 +55,7 @@ class FollowUp(QWidget):
     def _allow(self) -> None:
         assert self._shown
         result, chosen = self._shown
-        self._again(result, chosen.key, (*chosen.candidates, result.sounds_like[0]))
+        self._again(result, chosen.key, (*chosen.candidates, result.left_out or ""))
 
     def _again(self, result: Result, model: str, languages: Sequence[str]) -> None:
         if self._shown and self._shown[0] is result:

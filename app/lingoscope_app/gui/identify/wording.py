@@ -12,16 +12,11 @@ def mostly_unknown(result: Result) -> bool:
     return bool(result.sounds_like) and next(iter(result.shares)) == UNDETERMINED
 
 
-def left_out(result: Result) -> str | None:
-    """The language that the `und` speech sounds like, if it is not a candidate."""
-    return next((code for code in result.sounds_like[:1] if code not in result.scores), None)
-
-
 def headline(result: Result) -> str:
     if result.language is None:
         return "No speech"
     if mostly_unknown(result):
-        other = "another language" if left_out(result) else "an unknown language"
+        other = "another language" if result.left_out else "an unknown language"
         return f"Mostly {other}" if len(result.shares) > 1 else other.capitalize()
     if result.status == "unsure":
         close = [display_name(code) for code in result.shortlist]

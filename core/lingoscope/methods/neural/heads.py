@@ -54,15 +54,20 @@ class LinearFusion:
     """Logistic-regression fusion of the centroids with Whisper's own answer, the same for all languages.
 
     Whisper's probabilities get a `floor`, since it is often sure and wrong about small languages.
+    `distortions` are centroids of speech at the wrong speed, which counts as no known language.
     """
 
     weights: Floats
     floor: Floats
     growth: Floats
+    distortions: Floats
 
-    def logits(self, cosines: Floats, embeddings: Embeddings, centroids: Centroids) -> Floats:
-        """(rows, labels + 1). The last is for a language that has no label."""
+    def logits(self, points: Floats, embeddings: Embeddings, centroids: Centroids) -> Floats:
+        """(rows, labels + 1) from unit vectors in the projection. The last is for `und`."""
+        cosines = points @ centroids.centres.T
         scores = fusion_features(cosines, embeddings, centroids, float(self.floor)) @ self.weights
+        for cosine in self.distortions @ points[:, : self.distortions.shape[1]].T:
+            scores[:, -1] = np.maximum(scores[:, -1], self.weights[:2] @ _cosine_features(cosine))
         logits: Floats = scores * embeddings.seconds[:, None] ** self.growth
         return logits
 
@@ -75,12 +80,16 @@ def fusion_features(cosines: Floats, embeddings: Embeddings, centroids: Centroid
     known, absent = centroids.columns >= 0, ~centroids.centres.any(axis=1)
     whisper = np.log1p(softmax(embeddings.logits)[:, centroids.columns] * known / floor)
     features = np.zeros((len(cosines), len(known) + 1, 8), np.float32)
-    own = (10 * cosines, 10 * cosines * np.abs(cosines), whisper, ~known, absent, whisper * absent)
+    own = (*_cosine_features(cosines), whisper, ~known, absent, whisper * absent)
     for number, feature in enumerate(own):
         features[:, :-1, number] = feature
     features[:, -1, -2] = 1
     features[:, -1, -1] = np.log(embeddings.seconds.clip(1, LONGEST_FITTED_SECONDS) / TYPICAL_SECONDS)
     return features
+
+
+def _cosine_features(cosines: Floats) -> Floats:
+    return np.stack([10 * cosines, 10 * cosines * np.abs(cosines)])
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ class NetworkFusion:
     scarce: Floats
     commonness: Floats
 
-    def logits(self, cosines: Floats, embeddings: Embeddings, centroids: Centroids) -> Floats:
+    def logits(self, points: Floats, embeddings: Embeddings, centroids: Centroids) -> Floats:
+        cosines = points @ centroids.centres.T
         whisper, known = softmax(embeddings.logits), centroids.columns >= 0
         own = whisper[:, centroids.columns] * known
         recognised = self.mistaken_for[np.arange(len(known)), centroids.columns] * known

@@ -51,6 +51,8 @@ class _Piece:
 
 def evidence(cascade: Cascade, labels: tuple[str, ...], utterance: Utterance, *, closely: bool) -> Evidence:
     """With `closely`, windows of one and two seconds are encoded too, which takes three times as long."""
+    # Windows are scored by the first stage, which knows little of labels that only a second tells apart.
+    closely = closely and (len(cascade.stages) == 1 or cascade.stages[1].head is not None)
     runs: list[_Piece] = []
     for first, end in phrases(utterance.speech.pause, _PHRASE_SECONDS):
         phrase = _encoded(cascade, utterance, first, end)

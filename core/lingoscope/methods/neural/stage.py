@@ -19,12 +19,11 @@ class Head:
     centroids: Centroids
     fusion: LinearFusion | NetworkFusion
 
-    def cosines(self, embeddings: Embeddings) -> Floats:
-        return unit(self.projection.apply(embeddings.features)) @ self.centroids.centres.T
-
     def logits(self, embeddings: Embeddings) -> Floats:
         """(rows, labels), and one more column where the fusion scores `und`."""
-        logits = self.fusion.logits(self.cosines(embeddings), embeddings, self.centroids)
+        logits = self.fusion.logits(
+            unit(self.projection.apply(embeddings.features)), embeddings, self.centroids
+        )
         logits[:, : len(self.centroids.priors)] += self.centroids.priors
         return logits
 

@@ -35,7 +35,9 @@ def fit_subclassifier(
         )
         held_out |= held
     monitor.report(FOLDS / (FOLDS + 1), "Fitting the head")
-    mix = np.array(_USUAL_WEIGHTS.get(taught.target, _USUAL_WEIGHTS["other"]), np.float32)
+    mix = np.array(
+        _USUAL_WEIGHTS["language" if taught.target == "language" and projection else "other"], np.float32
+    )
     voices = np.bincount([label for label, _ in {(e.label, e.group) for e in taught.examples}])
     # Other recordings of a language's only voice are easy, and would teach trust in the voice.
     if held_out.any() and (taught.target != "language" or voices.min() > 1):

@@ -103,13 +103,15 @@ def test_accurate_asks_the_larger_encoder_only_in_doubt(monkeypatch):
     assert asked == ["whisper-medium"]
 
 
-def test_a_long_recording_in_an_unknown_language_is_und(fast, speech_rows):
-    clips = speech_rows("varied", split="unknown", language="kac")[::4]
+@pytest.mark.parametrize(("language", "allowed"), [("erk", {"und"}), ("kac", {"und", "my"})])
+def test_a_long_recording_in_an_unknown_language_is_not_passed_off(language, allowed, fast, speech_rows):
+    """Jinghpaw may get an unsure Burmese, which is related."""
+    clips = speech_rows("varied", split="unknown", language=language)[::4]
     result = lingoscope.identify(
         Samples(np.concatenate([load(row["path"]) for row in clips]), RATE), model=fast
     )
-    assert result.status == "unsure" and result.shares["und"] > 0.8
-    assert len(result.shares) <= 2 and len(result.sounds_like) == 3
+    assert result.status == "unsure" and result.confidence < 0.6
+    assert len(result.shares) == 1 and set(result.shares) <= allowed
 
 
 def test_close_listening_finds_two_seconds_of_another_language(fast):
@@ -146,3 +148,14 @@ def test_the_encoder_folder_may_have_any_name(fast, tmp_path, monkeypatch):
     folder.symlink_to(os.environ["LINGOSCOPE_ENCODERS"])
     monkeypatch.setenv("LINGOSCOPE_ENCODERS", str(folder))
     assert lingoscope.identify(Samples(speech("english", 3), RATE), model=fast).language == "en"
+
+
+@pytest.mark.parametrize("name", ["french", "russian"])
+def test_speech_at_half_speed_is_not_passed_off_as_another_language(name, fast):
+    result = lingoscope.identify(Samples(speech(name, 6), RATE // 2), model=fast)
+    assert result.status != "ok" or result.language == name[:2]
+
+
+def test_an_only_candidate_is_not_certain_of_other_speech(fast):
+    result = lingoscope.identify(Samples(speech("russian", 6), RATE), model=fast, languages="en")
+    assert (result.status, result.left_out) == ("unsure", "ru") and result.confidence < 0.1
