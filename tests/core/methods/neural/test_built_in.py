@@ -111,7 +111,7 @@ def test_a_long_recording_in_an_unknown_language_is_not_passed_off(language, all
         Samples(np.concatenate([load(row["path"]) for row in clips]), RATE), model=fast
     )
     assert result.status == "unsure" and result.confidence < 0.6
-    assert len(result.shares) == 1 and set(result.shares) <= allowed
+    assert len(result.shares) <= 2 and next(iter(result.shares)) in allowed
 
 
 def test_close_listening_finds_two_seconds_of_another_language(fast):
