@@ -12,7 +12,7 @@ from typing import NamedTuple
 import srt
 
 from lingoscope.annotations import audacity, elan, elan_writing, praat, rttm
-from lingoscope.annotations.mapping import chosen_rows, listed, to_intervals, to_tiers
+from lingoscope.annotations.mapping import chosen_rows, listed, one_tier_each, to_intervals, to_tiers
 from lingoscope.annotations.round_trip import Original
 from lingoscope.annotations.tiers import AnnotationError, Tier, TierChoice, likely_choice
 from lingoscope.errors import UsageError
@@ -145,7 +145,9 @@ def read_tiers(path: Path, media: Path | None = None) -> list[Tier]:
 def read_intervals(path: Path, choice: TierChoice | None = None) -> list[Interval]:
     """A label file's languages, as codes, speakers and text. Without `choice`, the tiers' names decide."""
     file = read_label_file(path)
-    intervals, _ = to_intervals(file.tiers, chosen_rows(file.tiers, choice or file.likely_choice(path.stem)))
+    intervals, _ = to_intervals(
+        file.tiers, one_tier_each(chosen_rows(file.tiers, choice or file.likely_choice(path.stem)))
+    )
     return [i._replace(value=canonical(i.value)) if i.tier == LANGUAGE else i for i in intervals]
 
 

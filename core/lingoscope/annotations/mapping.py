@@ -63,11 +63,21 @@ def chosen_rows(tiers: Sequence[Tier], choice: TierChoice) -> list[tuple[int, Ro
             )
         chosen = {n: tier for n, tier in enumerate(tiers) if tier.name in names or tier.family in names}
         nameless = _participants([tier.name for tier in chosen.values() if tier.speaker is None])
-        for number, tier in chosen.items():
+        for number, tier in sorted(
+            chosen.items(), key=lambda pair: not {pair[1].name, pair[1].family} & {names[0]}
+        ):
             lists_speakers = kind == SPEAKER and "@" not in tier.name and tidy(tier.name) in NAMES[SPEAKER]
             speaker = None if lists_speakers else tier.speaker or nameless.get(tier.name)
             rows.append((number, Row(kind, speaker, tier.channel)))
     return rows
+
+
+def one_tier_each(rows: Iterable[tuple[int, Row]]) -> list[tuple[int, Row]]:
+    """A row of languages or text holds one tier, the first chosen: a second would be mixed into it."""
+    first: dict[object, tuple[int, Row]] = {}
+    for number, row in rows:
+        first.setdefault((row, row.kind == SPEAKER and number), (number, row))
+    return list(first.values())
 
 
 def to_intervals(tiers: Sequence[Tier], rows: Iterable[tuple[int, Row]]) -> tuple[list[Interval], bool]:

@@ -93,6 +93,11 @@ class TierChoice(NamedTuple):
         return {kind: (name,) if isinstance(name, str) else name for kind, name in chosen if name}
 
 
+def whole_word(name: str) -> str:
+    """A pattern for a participant's name within a tier's, as in `words_Ann`."""
+    return rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
+
+
 def families(tiers: Iterable[Tier]) -> dict[str, list[Tier]]:
     """The tiers that have any intervals."""
     found = defaultdict(list)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording, Speaker, as_intervals
-from lingoscope.spans import gaps, union
+from lingoscope.spans import gaps
 from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, Coverage, Interval, shared_out
 
 
@@ -64,8 +64,10 @@ def private_turns(
     spans = [(s.start, s.end, s.channel, s.speaker_id) for s in labels if s.speaker_id in withheld]
     if (usual := recording.speaker_id) in withheld:
         intervals = as_intervals(labels, speakers)
-        marked = union((i.start, i.end) for i in intervals if i.speaker)
-        spans += [(start, end, None, usual) for start, end in gaps(marked, 0, recording.seconds)]
+        marked = [i for i in intervals if i.speaker]
+        channels = range(recording.channels) if any(i.channel is not None for i in marked) else [None]
+        others = Coverage(marked)
+        spans += [(*gap, n, usual) for n in channels for gap in gaps(others.on(n), 0, recording.seconds)]
         pieces = (piece for _, pieces in shared_out(intervals) for piece in pieces)
         spans += [(p.start, p.end, p.channel, usual) for p in pieces if p.speaker is None]
     return [Label(start, end, "", channel, who, SPEAKER) for start, end, channel, who in spans]

@@ -211,9 +211,11 @@ class LabelEditor(RecordingTiers):
 
     def _offer(self, tier: TierKind, offered: Sequence[Label]) -> list[Label]:
         with self._editing():
-            settled = Coverage(label for label in self.tiers[tier] if not label.suggested)
+            kept = set(self.withheld_suggestions() if offered else ())
+            settled = Coverage(label for label in self.tiers[tier] if not label.suggested or label in kept)
+            old = [label for label in self.suggestions(tier) if label not in kept]
             new = suggested.fitted(offered, settled.outside, self.seconds)
-            self._save("Suggest" if offered else "Reject", Change(self.suggestions(tier), new))
+            self._save("Suggest" if offered else "Reject", Change(old, new))
         return self.suggestions(tier)
 
     def _inside(self, new: Label) -> Label:

@@ -1,12 +1,13 @@
 """Bringing a label file into a project."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lingoscope.annotations.formats import LabelFile, read_label_file
-from lingoscope.annotations.mapping import Row, chosen_rows, to_intervals
-from lingoscope.annotations.tiers import AnnotationError, Tier, TierChoice
+from lingoscope.annotations.mapping import Row, chosen_rows, one_tier_each, to_intervals
+from lingoscope.annotations.tiers import AnnotationError, Tier, TierChoice, whole_word
 from lingoscope.files import PathName
 from lingoscope.project.consent import private_turns
 from lingoscope.project.editing import LabelEditor
@@ -15,6 +16,7 @@ from lingoscope.project.names import MAX_NAME, checked_name, checked_text, langu
 from lingoscope.project.project import Project
 from lingoscope.project.records import Label, Recording
 from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, Coverage, Interval, TierKind, turns_of
+from lingoscope.wording import listed
 
 _ROUNDING_SECONDS = 0.1  # tools disagree a little on the length of compressed audio
 
@@ -42,9 +44,14 @@ def import_file(project: Project, recording_id: int, file: LabelFile, choice: Ti
         editor = LabelEditor(project, recording_id)
         if editor.recording.channels == 1:
             rows = [(number, row._replace(channel=None)) for number, row in rows]
+        chosen, rows = rows, one_tier_each(rows) if file.original else rows
         intervals, overlapped = to_intervals(file.tiers, rows)
         warnings = _checked([file.tiers[number] for number, _ in rows], rows, editor.recording)
         warnings += ["Where labels overlap, the one that starts later was taken."] * overlapped
+        if spare := [f"“{file.tiers[number].title}”" for number, row in chosen if (number, row) not in rows]:
+            warnings.append(
+                f"A speaker has one tier of each kind, so {listed(spare)} is only kept for export."
+            )
         replaced = {row.kind for _, row in rows}
         if SPEAKER not in replaced:  # participants' tiers also say when they speak
             intervals += turns_of(intervals)
@@ -63,7 +70,8 @@ def import_file(project: Project, recording_id: int, file: LabelFile, choice: Ti
                 "The file has others speaking in the time of a speaker who withheld consent. That time stays "
                 "withheld until you delete those turns."
             )
-        editor.replace_all([*old, *new, *theirs, *shared], "Import labels", tiers)
+        suggested = editor.withheld_suggestions() if SPEAKER in tiers else []
+        editor.replace_all([*old, *new, *theirs, *shared, *suggested], "Import labels", tiers)
         if file.original:
             project.label_files.keep(recording_id, file.original, _roles(project, file.tiers, rows))
         return Imported(editor.labels, warnings)
@@ -116,18 +124,25 @@ def _checked(tiers: Sequence[Tier], rows: Sequence[tuple[int, Row]], recording: 
 
 def _roles(project: Project, tiers: Sequence[Tier], rows: Sequence[tuple[int, Row]]) -> list[Role]:
     """A participant's tier that only lent its times to the turns keeps its own text."""
-    held: Mapping[int, Row] = {
-        number: row
-        for number, row in rows
-        if row.kind != SPEAKER
-        or row.speaker is None
-        or all(i.text == row.speaker for i in tiers[number].intervals)
-    }
+    held: dict[Row, int] = {}
+    for number, row in rows:
+        if (
+            row.kind != SPEAKER
+            or row.speaker is None
+            or {i.text for i in tiers[number].intervals} == {row.speaker}
+        ):
+            held.setdefault(row, number)
+    places, whose = (
+        {number: row for row, number in held.items()},
+        {n: row.speaker for n, row in rows if row.speaker},
+    )
     roles = []
     for number, tier in enumerate(tiers):
-        kind, name, channel = held.get(number) or (None, tier.speaker, tier.channel)
+        named = (name for name in whose.values() if re.search(whole_word(name), tier.name))
+        name = whose.get(number) or tier.speaker or next(named, None)
+        kind, name, channel = places.get(number) or (None, name, tier.channel)
         speaker = project.speakers.named(name[:MAX_NAME]) if name else None
-        roles.append(Role(kind, speaker.id if speaker else None, channel))
+        roles.append(Role(kind, speaker.id if speaker else None, channel, name))
     return roles
 
 

@@ -11,11 +11,15 @@ if TYPE_CHECKING:
 
 
 class Role(NamedTuple):
-    """What one of the file's tiers became. `kind` is None if it was not imported."""
+    """What one of the file's tiers became. `kind` is None if it was not imported.
+
+    `written` is the name by which the file knows the tier's speaker.
+    """
 
     kind: TierKind | None
     speaker_id: int | None
     channel: int | None
+    written: str | None = None
 
 
 class LabelFiles:

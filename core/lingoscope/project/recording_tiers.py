@@ -85,6 +85,13 @@ class RecordingTiers:
         """The least certain first."""
         return sorted((s for s in self.tiers[tier] if s.suggested), key=by_doubt)
 
+    def withheld_suggestions(self) -> list[Label]:
+        """Suggested turns of speakers without consent. Only the user may take them away."""
+        withheld = {
+            n for n, speaker in self.project.speakers.by_id().items() if speaker.consent == "withheld"
+        }
+        return [turn for turn in self.tiers[SPEAKER] if turn.suggested and turn.speaker_id in withheld]
+
     def undo(self) -> Change:
         """Returns what changed in this recording, on any tier: nothing, if the history is at its start."""
         with self._editing():

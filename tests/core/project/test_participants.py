@@ -9,13 +9,15 @@ import pytest
 from parselmouth.praat import call
 from pympi import Elan
 
-from lingoscope.annotations.formats import FORMATS, read_intervals, read_tiers
-from lingoscope.annotations.tiers import TierChoice
-from lingoscope.project.editing import label_whole
+from lingoscope.annotations.formats import FORMATS, read_intervals, read_tiers, render_tiers
+from lingoscope.annotations.tiers import Annotation, Tier, TierChoice
+from lingoscope.evaluation.corrections import Corrections
+from lingoscope.project.editing import LabelEditor, label_whole
 from lingoscope.project.exporting import export_labels, export_manifest
 from lingoscope.project.importing import import_labels
-from lingoscope.tiers import SPEAKER, TEXT, to_segments
+from lingoscope.tiers import SPEAKER, TEXT, Interval, to_segments
 from lingoscope.training.corpora import open_corpus
+from tests import sounds
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "interview.eaf"
 TIERS = {
@@ -144,7 +146,7 @@ def test_no_tier_of_an_imported_file_gives_a_withheld_speaker_away(project, edit
     text = (tmp_path / "out").read_text("utf-8")
     assert [word for word in ("secret", "Ben", "@B", 'Ann"', "Ann ", "Ann:") if word in text] == []
     assert "P01" in text
-    assert ("hello" in text, "door" in text) == (format != "rttm", format in ("eaf", "textgrid"))
+    assert ("hello" in text, "door" in text) == (format != "rttm", False)
 
 
 @pytest.mark.parametrize("by_default", [False, True])
@@ -168,3 +170,77 @@ def test_an_unknown_language_in_a_file_is_only_a_suggestion(project, editor, tmp
     (tmp_path / "a.txt").write_text("0\t2\tfr\n2\t5\tund\n")
     assert "came in as suggestions" in import_labels(project, 1, tmp_path / "a.txt").warnings[0]
     assert [clip.language for clip in project.clips()] == ["fr"]
+
+
+def written(path, format, **tiers):
+    rows = [
+        Tier.titled(name.replace("_at_", "@"), [Annotation(*a) for a in own]) for name, own in tiers.items()
+    ]
+    path.write_text(render_tiers(rows, format, duration=20, media=Path("a.wav")), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("format", ["eaf", "textgrid"])
+def test_a_second_text_tier_and_unknown_languages_go_back_unchanged(project, editor, tmp_path, format):
+    tiers = {
+        "notes_at_A": [(0, 4, "laughs")],
+        "tx_at_A": [(0, 8, "salut")],
+        "lang_at_A": [(0, 4, "fr"), (5, 8, "und")],
+    }
+    source = written(tmp_path / "in", format, **tiers)
+    assert (
+        "“notes@A” is only kept"
+        in import_labels(project, 1, source, TierChoice("lang", None, ("tx", "notes"))).warnings[0]
+    )
+    export_labels(project, 1, tmp_path / "out", format)
+    assert read_tiers(tmp_path / "out") == read_tiers(source)
+
+
+@pytest.mark.parametrize("answer", ["given", "withheld"])
+def test_tiers_that_are_only_named_after_a_speaker_follow_their_name_and_consent(
+    project, editor, tmp_path, answer
+):
+    tiers = {"Maria": [(0, 4, "secret")], "Jean": [(5, 9, "hi")], "words_Maria": [(10, 11, "secret")]}
+    import_labels(
+        project, 1, written(tmp_path / "in", "textgrid", **tiers), TierChoice(None, ("Maria", "Jean"))
+    )
+    project.speakers.update(replace(project.speakers.named("Maria"), name="P01", consent=answer))
+    export_labels(project, 1, tmp_path / "out", "textgrid")
+    text = (tmp_path / "out").read_text("utf-8")
+    assert ("Maria" in text, "words_P01" in text, "secret" in text) == (
+        False,
+        answer == "given",
+        answer == "given",
+    )
+
+
+def test_an_unknown_participant_may_be_the_one_who_withheld_consent(project, editor, tmp_path):
+    source = written(tmp_path / "in", "eaf", utt_at_Maria=[(10, 14, "secret")], language=[(0, 14, "fr")])
+    import_labels(project, 1, source)
+    editor.add_turn(0, 4, project.speakers.add("P01", consent="withheld").id)
+    assert "lacks 1 tier" in export_labels(project, 1, tmp_path / "out", "eaf").warnings[0]
+    assert [tier.name for tier in read_tiers(tmp_path / "out")] == ["language"]
+
+
+def test_a_suggested_turn_stays_withheld_until_it_is_rejected(project, editor, tmp_path):
+    editor.assign(0, 20, "en")
+    editor.add_turn(0, 3, project.speakers.add("W", consent="withheld").id)
+    editor.suggest_turns([Interval.turn(0, 3, "1"), Interval.turn(3, 10, "2"), Interval.turn(10, 20, "1")])
+    editor.suggest_turns([Interval.turn(0, 3, "1"), Interval.turn(3, 20, "2")])
+    (tmp_path / "a.rttm").write_text("SPEAKER a 1 3 7 <NA> <NA> B <NA>\n")
+    import_labels(project, 1, tmp_path / "a.rttm")
+    assert exported_clips(project, tmp_path) == [(3, 10)]
+    Corrections(project).write_manifest(open_corpus(project), tmp_path / "corrected.csv")
+    assert [(c.start, c.end) for c in open_corpus(tmp_path / "corrected.csv").clips] == [(3, 10)]
+    editor.suggest_turns([])
+    assert exported_clips(project, tmp_path) == [(3, 10), (10, 20)]
+
+
+def test_a_turn_on_one_channel_does_not_release_the_other(project, tmp_path):
+    caller, agent = (project.speakers.add(n, consent=c).id for n, c in (("A", "withheld"), ("B", "given")))
+    path = sounds.save(tmp_path / "call.wav", sounds.silence(9), sounds.silence(9))
+    editor = LabelEditor(project, project.recordings.add(path, speaker_id=caller).id)
+    editor.add_turn(0, 9, agent, 1)
+    editor.write(5, 8, "secret", 0)
+    export_labels(project, 1, tmp_path / "out", "audacity")
+    assert [interval.value for interval in read_intervals(tmp_path / "out")] == ["B"]

@@ -93,6 +93,9 @@ class Lane(QWidget):
         """Fill items from `self.plot.item`. y runs from 0 at the bottom to 1 at the top."""
         raise NotImplementedError
 
+    def check_figure(self) -> None:
+        """Raises `UsageError` if what is in view must not go into a figure."""
+
     def value_at(self, seconds: float) -> str:
         """What the header says while the pointer is at this time in any lane."""
         return ""

@@ -86,6 +86,8 @@ class LaneStack(Frame):
 
     def figure(self, size: FigureSize) -> Figure:
         """Of the lanes and the stretch that are in view."""
+        for lane in self.shown:
+            lane.check_figure()
         heights = {
             lane: lane.plot_height if lane.fixed else max(self.height_of(lane) - HEADER, 20)
             for lane in self.shown

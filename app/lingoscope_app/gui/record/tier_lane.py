@@ -9,8 +9,11 @@ from typing import Any
 from PySide6.QtCore import QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFontMetrics
 
+from lingoscope.errors import UsageError
+from lingoscope.project.consent import shareable
 from lingoscope.project.geometry import SHORTEST_SECONDS
 from lingoscope.project.records import Label
+from lingoscope.spans import within
 from lingoscope.tiers import LANGUAGE, SPEAKER, TEXT, TierKind
 from lingoscope.wording import clock
 from lingoscope_app.gui.lanes.items import Block, Blocks, Grid
@@ -90,6 +93,15 @@ class TierLane(Lane):
         blocks += [self._block(s, top, s.id in chosen) for s in visible if s.end - s.start >= narrowest]
         blocks += [self._block(label, top, True) for label in self._growing()]
         self.plot.item(Blocks).set_blocks(grid, blocks)
+
+    def check_figure(self) -> None:
+        session = self._session
+        if session.recording and session.labels_of(self.tier):
+            private = shareable(session.editor.project, session.recording).private.on(None)
+            if within(private, self.axis.start, self.axis.end) or any(map(self._cast.withheld, self.rows)):
+                raise UsageError(
+                    f"The {self.title} lane shows a speaker who withheld consent: hide it to make a figure."
+                )
 
     def readout(self, seconds: float, y: float) -> str:
         if not (label := self._label_at(seconds, y)):

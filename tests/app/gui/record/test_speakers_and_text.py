@@ -1,8 +1,12 @@
 """The speaker and text lanes, with mouse and keys."""
 
 import numpy as np
+import pytest
 from PySide6.QtTest import QTest
 
+from lingoscope.display.figure_size import FigureSize
+from lingoscope.errors import UsageError
+from lingoscope.progress import Monitor
 from lingoscope.segments import Segment
 from lingoscope.tiers import SPEAKER, TEXT, Interval
 from lingoscope_app.gui.project.speakers import SpeakerDialog
@@ -133,3 +137,13 @@ def test_an_unknown_language_needs_a_digit(user):
     assert user.labels == [(0, 6, "en"), (6, 10, "und?")]
     user.press("U", "2")
     assert user.labels == [(0, 6, "en"), (6, 10, "es")]
+
+
+def test_no_figure_shows_a_speaker_who_withheld_consent(user):
+    user.session.editor.add_turn(5, 15, user.project.speakers.add("Maria", consent="withheld").id)
+    user.session.show_edit([])
+    stack, size = user.page.stack, FigureSize.parse("1600x900")
+    with pytest.raises(UsageError, match="Speakers lane shows a speaker who withheld"):
+        stack.figure(size)
+    stack.set_shown(user.page.lanes[SPEAKER], False)
+    assert b"Maria" not in stack.figure(size).prepare(Monitor()).vector(".svg")
