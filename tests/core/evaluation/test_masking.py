@@ -47,4 +47,4 @@ def test_a_corrected_manifest_cuts_withheld_time_from_other_speakers_clips(tmp_p
     editor.add_turn(1, 3, project.speakers.add("Zelda", consent="withheld").id)
     Corrections(project).write_manifest(open_corpus(project), tmp_path / "manifest.csv")
     clips = open_corpus(tmp_path / "manifest.csv").clips
-    assert [(clip.speaker, clip.start or 0, clip.end) for clip in clips] == [("Anna", 0, 1), ("Anna", 3, 4)]
+    assert [(clip.speaker, clip.start or 0, clip.end) for clip in clips] == [("anna", 0, 1), ("anna", 3, 4)]
