@@ -35,6 +35,7 @@ from lingoscope_app.gui.widgets.panels import Banner, Card, Panel, scrolling
 
 _SIDE_WIDTH = 304
 _HEAD_START_MS = 700  # for the picture of a long file, before the model takes the cores
+_QUICK_HEAD_START_MS = 2000  # at most, for the quick verdict
 _QUICK_FIRST_SECONDS = 240  # a longer recording gets a quick verdict while all of it is heard
 
 
@@ -55,7 +56,7 @@ class RecordingView(QWidget):
         self._model: Model | None = None
         self._drawn = False
         self._first_verdict: Result | None = None
-        self._head_start = QTimer(self, interval=_HEAD_START_MS, singleShot=True)
+        self._head_start = QTimer(self, singleShot=True)
         self._head_start.timeout.connect(self._begin)
 
         self.stack = FileStack("identify", context.jobs, context.actions, context.player)
@@ -65,7 +66,7 @@ class RecordingView(QWidget):
         self.lanes = ModelLanes(self.stack)
         self.timeline, self.curves = self.lanes.timeline, self.lanes.curves
         self.stack.opened.connect(self._show_request)
-        self.stack.loaded.connect(self._begin)
+        self.stack.loaded.connect(lambda: None if self._is_long() else self._begin())
         self.stack.failed.connect(self._report_failure)
         axis.selection_settled.connect(self._judge_selection)
 
@@ -169,12 +170,16 @@ class RecordingView(QWidget):
             self.axis.select(self.request.start or 0.0, self.request.end or self.axis.duration)
             self.axis.move_cursor(self.request.start or 0.0)
             self.axis.zoom_to_selection()
-        self._head_start.start()
+        self._head_start.start(_QUICK_HEAD_START_MS if self._is_long() else _HEAD_START_MS)
 
     def _begin(self) -> None:
         if not self._drawn:
             self._drawn = True
-            self._judge()
+            if self.request and self._chosen and self._chosen.ready:
+                self._listen(self.request, self._chosen)
+
+    def _is_long(self) -> bool:
+        return bool(self.stack.sound and self.stack.sound.seconds > _QUICK_FIRST_SECONDS)
 
     def _report_failure(self, text: str) -> None:
         if self.stack.sound and self.stack.sound.length:
@@ -203,8 +208,8 @@ class RecordingView(QWidget):
 
     def _glance(self) -> None:
         self._context.jobs.drop(self.timeline)
-        request, chosen, sound = self.request, self._chosen, self.stack.sound
-        if not (request and chosen and chosen.ready and sound and sound.seconds > _QUICK_FIRST_SECONDS):
+        request, chosen = self.request, self._chosen
+        if not (request and chosen and chosen.ready and self._is_long()):
             return
 
         def work(monitor: JobMonitor) -> Result:
@@ -219,7 +224,14 @@ class RecordingView(QWidget):
                 self.tracks.listen(request.path, chosen)
 
         # Whatever goes wrong is reported by the full pass.
-        self._context.jobs.start(work, key=self.timeline, owner=self, on_done=show, on_error=lambda _: None)
+        self._context.jobs.start(
+            work,
+            key=self.timeline,
+            owner=self,
+            on_done=show,
+            on_error=lambda _: None,
+            on_finished=self._begin,
+        )
 
     def _listen(self, request: ClipRequest, chosen: ChosenModel) -> None:
         def work(monitor: JobMonitor) -> tuple[Model, Findings]:

@@ -33,6 +33,7 @@ def test_a_long_file_has_a_verdict_before_all_is_heard(window, settle, qtbot, tm
     window.open_paths([save(tmp_path / "a.wav", np.resize(speech("french"), 110 * RATE))])
     card = window.current.recording.verdict
     qtbot.waitUntil(lambda: card.headline.text() == "French…", timeout=100_000)
+    qtbot.waitUntil(card.progress.isVisible, timeout=100_000)  # the full pass begins, and the verdict stays
     assert card.explanation.text() == "From 48 s spread over the recording."
     go_on.set()
     settle(window)
