@@ -89,7 +89,7 @@ class RecordingView(QWidget):
         self.comparison.switched.connect(self._name_model)
         cards = QWidget()
         verdicts = (self._install_card, self.tracks, self.verdict, self._warning, self.selection)
-        tools = (self.selection.hint, self.speakers, self.comparison, self.diagnostics)
+        tools = (self.selection.hint, self.comparison, self.diagnostics, self.speakers)
         self._cards = column(*verdicts, *tools, None, spacing=10, margins=12)
         cards.setLayout(self._cards)
         self._side = Panel("right", scrolling(cards))

@@ -240,7 +240,7 @@ def _draw_rounded(painter: QPainter, rect: QRectF, block: Block, color: QColor, 
 
 
 def _draw_words(painter: QPainter, rect: QRectF, block: Block) -> None:
-    room = rect if block.plain else rect.adjusted(7, 0, -3, 0)
+    room = rect.adjusted(1.5, 0, -1.5, 0) if block.plain else rect.adjusted(7, 0, -3, 0)
     if room.width() < (4 if block.plain else 14):
         return
     painter.setFont(font(10, 500) if block.plain else font(12, 400 if block.tentative else 600))
