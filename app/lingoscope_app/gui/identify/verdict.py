@@ -69,11 +69,11 @@ class VerdictCard(Card):
         )
         self.shares.set_values(result.shares)
         self.ranking.set_values(dict(list(result.scores.items())[: 3 if mixed else None]))
-        title = "Confidence in the main language" if mixed else "Confidence"
-        self._ranking_title.setText("Nearest candidates" if mostly_unknown(result) else title)
+        self._ranking_title.setText("Confidence in the main language" if mixed else "Confidence")
         self._ranking_title.setVisible(not self._brief)
         self._shares_part.setVisible(mixed)
-        self._ranking_part.setVisible(bool(result.scores) and not (mixed and self._brief))
+        ranked = bool(result.scores) and not mostly_unknown(result)
+        self._ranking_part.setVisible(ranked and not (mixed and self._brief))
 
     def _set_words(self, title: str, text: str, role: str) -> None:
         self.headline.setText(title)
