@@ -18,7 +18,7 @@ from lingoscope.features.log_mel import RATE
 from recipes.heads.corpora import HELD_OUT, rows, tuned_languages, utterances
 from recipes.heads.splices import Talkers
 
-SHRINKAGES, SCALES, SWITCH_COSTS = (0.3, 1.0, 3.0), (0.6, 1.2, 2.4), (0.5, 1.0, 2.0)
+SHRINKAGES, PAUSE_WORTHS, SWITCH_COSTS = (0.3, 1.0, 3.0), (0.5, 1.0, 2.0), (0.125, 0.25, 0.5, 1.0)
 
 
 def main() -> None:
@@ -32,9 +32,9 @@ def main() -> None:
         splice = talkers.turns(pair, random, 20)
         heard = lingoscope.analyse(lingoscope.Samples(splice.samples, RATE), model=model, closely=True)
         trials.append((splice, splice.opening(30), heard))
-    for shrinkage, scale, cost in product(SHRINKAGES, SCALES, SWITCH_COSTS):
+    for shrinkage, pause, cost in product(SHRINKAGES, PAUSE_WORTHS, SWITCH_COSTS):
         settings = adaptation.Settings(
-            shrinkage, replace(adaptation.SETTINGS.calibration, scale=scale, switch_cost=cost)
+            shrinkage, replace(adaptation.SETTINGS.calibration, pause_worth=pause, switch_cost=cost)
         )
         wrong = []
         for splice, labels, heard in trials:
@@ -47,7 +47,7 @@ def main() -> None:
                 if s.end > labels[-1].end
             ]
             wrong.append(splice.wrong_share(rest))
-        print(f"shrinkage {shrinkage}, scale {scale}, switch cost {cost}: {np.mean(wrong):.1%} wrong")
+        print(f"shrinkage {shrinkage}, pause {pause}, switch cost {cost}: {np.mean(wrong):.1%} wrong")
 
 
 if __name__ == "__main__":

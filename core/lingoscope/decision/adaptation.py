@@ -35,7 +35,10 @@ class Settings:
 
 
 SETTINGS = Settings(
-    3.0, Calibration(2.4, 0.5, 10, switch_cost=1.0, return_cost=1, novelty=0, accent_allowance=0)
+    3.0,
+    Calibration(
+        0.6, 0.5, 10, switch_cost=0.25, pause_worth=0.5, return_cost=1, novelty=0, accent_allowance=0
+    ),
 )
 
 

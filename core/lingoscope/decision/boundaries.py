@@ -4,19 +4,19 @@ import numpy as np
 
 from lingoscope.arrays import Floats, Ints, runs
 from lingoscope.audio.detector import FRAME_SECONDS
+from lingoscope.decision.calibration import Calibration
 from lingoscope.evidence import Evidence
 
 _REACH_SECONDS = 2.0
 _NEARBY_SECONDS = 5.0
-_PAUSE_WORTH = 2.0
 
 
-def turn_bounds(rows: Evidence, path: Ints, pause: Floats, inverse_temperature: float) -> list[float]:
+def turn_bounds(rows: Evidence, path: Ints, pause: Floats, calibration: Calibration) -> list[float]:
     """The start of the rows, the time of each switch in `path` (rows,), and their end.
 
     Rows touch and are in speech time, and `pause` has a value for each frame of that time.
     """
-    first, end = runs(path)
+    (first, end), weight = runs(path), calibration.turn_inverse_temperature
     bounds = [float(rows.start[0])]
     for before, switch, after in zip(first, first[1:], end[1:], strict=False):
         guess = float(rows.start[switch])
@@ -28,7 +28,7 @@ def turn_bounds(rows: Evidence, path: Ints, pause: Floats, inverse_temperature: 
             lead = both.scores[:, path[before]] - both.scores[:, path[switch]]
             fit = _fit(both, lead, switch - before, frames * FRAME_SECONDS)
             guess = float(
-                frames[(inverse_temperature * fit + _PAUSE_WORTH * pause[frames]).argmax()] * FRAME_SECONDS
+                frames[(weight * fit + calibration.pause_worth * pause[frames]).argmax()] * FRAME_SECONDS
             )
         bounds.append(max(guess, bounds[-1]))
     return [*bounds, float(rows.end[-1])]

@@ -24,6 +24,7 @@ class Calibration:
     - `novelty`, `rarity`, `wariness`: the lead that a further language needs, as a share of a switch, for
       being a small part of the speech, and for being brief and doubtful.
     - `accent_allowance`: the share of the main language's usual lead that is taken off.
+    - `pause_worth`: how strongly a pause attracts a boundary.
     - `unknown_handicap`: what `und` loses each second while turns are being found.
     """
 
@@ -38,6 +39,7 @@ class Calibration:
     wariness: float = 0.0
     accent_allowance: float = 0.25
     unknown_handicap: float = 0.0
+    pause_worth: float = 2.0
     sure: float = 0.8
     elsewhere: float = 0.5
 

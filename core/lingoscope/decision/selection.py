@@ -5,7 +5,7 @@ import numpy as np
 from lingoscope.arrays import Floats, Ints, runs
 from lingoscope.decision.candidates import Candidates
 
-_SHORT_SECONDS = 4.0
+_SHORT_SECONDS, _LONG_SECONDS = 4.0, 10.0
 _LEAST_BREADTH = 0.15
 
 
@@ -35,7 +35,8 @@ def settled_labels(labels: Ints, totals: Floats, seconds: Floats, candidates: Ca
             - calibration.wariness * np.diag(among) * np.minimum(_SHORT_SECONDS * counts / lengths, 1)
         )
         leads -= needed * np.where(candidates.outside[best], 1, max(candidates.breadth, _LEAST_BREADTH))
-        leads[lengths.argmax()] = np.inf
+        if len(best) == 1 or lengths.max() >= _LONG_SECONDS:  # so much speech is in some language of its own
+            leads[lengths.argmax()] = np.inf
         if leads[weakest := leads.argmin()] >= 0:
             return labels
         moved, rest = owners == weakest, np.delete(best, weakest)

@@ -69,7 +69,7 @@ def decode_turns(section: Channel, candidates: Candidates, *, unfinished: bool =
         path = spoken[best_path(level[:, spoken], second_cost * ease)]
 
     first, end = runs(path)
-    bounds = np.array(turn_bounds(cells, path, speech.pause, inverse_temperature))
+    bounds = np.array(turn_bounds(cells, path, speech.pause, calibration))
     spans: list[list[tuple[float, float]]] = [[] for _ in first]
     for number, start, stop in stretches(np.round(bounds[:-1] / FRAME_SECONDS).astype(int), speech):
         spans[number].append((start, stop))
