@@ -18,7 +18,7 @@ TRUSTS = (1, 1.5, 2, 3)
 """Factors on Whisper's weight, which its few confident errors keep low in the regression."""
 
 _BEARABLE_LOSS = 0.004
-_ABSENT_SHARE, _ABSENT_DRAWS = 0.15, 20
+_ABSENT_SHARE, _ABSENT_DRAWS, _ABSENT_WEIGHT = 0.15, 20, 0.35
 
 
 @dataclass(frozen=True)
@@ -89,4 +89,4 @@ def _with_absent_centroids(data: Dataset, projection, centroids, labels, floor: 
             replace(centroids, centres=centroids.centres * kept[:, None]),
         )
         features[rows] = _features(data[rows], projection, fewer, floor)
-    return Pooled.of(features, data, labels, 1.0)
+    return Pooled.of(features, data, labels, _ABSENT_WEIGHT)

@@ -26,7 +26,8 @@ GRID = {
     "return_cost": (0.5, 0.25, 0.35, 0.7),
     "pair_cost": (0.25, 0.15, 0.2, 0.3, 0.4),
     "accent_allowance": (0.25, 0.15, 0.35),
-    "elsewhere": (0.4, 0.15, 0.2, 0.3, 0.5, 0.6, 0.7),
+    "pause_worth": (2.0, 0.5, 1.0),
+    "elsewhere": (0.4, 0.25, 0.3, 0.5),
 }
 """The search starts from the first of each."""
 
