@@ -56,7 +56,7 @@ def test_a_stream_follows_a_switch_and_ends_as_the_file_does(block_seconds):
         lingoscope.identify(lingoscope.Samples(sound, RATE), languages="ru,fr,de"),
     )
     assert [segment.language for segment in streamed.segments] == ["ru", "fr"]
-    assert streamed.shares == pytest.approx(whole.shares, abs=0.05)
+    assert streamed.segments[0].end == pytest.approx(whole.segments[0].end, abs=1.2)
     assert streamed.duration == whole.duration
 
 

@@ -46,10 +46,13 @@ class OpenSet:
         """`own_scores` has each held-out utterance's mean-centred score per second for its true label."""
         if info.target != "language":
             return cls()
-        # A language that resembles no label scores 0 for each. Half way from there to the true labels' score
-        # proved too high for utterances with a switch, and a weak model needs a lower level still.
-        level = min(np.mean(own_scores) / 4, np.percentile(own_scores, _REJECTED_PERCENT))
         speakers = [{e.clip.speaker for e in data.examples if e.label == n} for n in range(len(data.labels))]
+        # A language that resembles no label scores 0 for each, so the boundary lies half way to the true
+        # labels' score. That is too high for a weak model, or if one person may switch in mid-utterance.
+        own_voices = all(len(own) == 1 for own in speakers) and len(set.union(*speakers)) == len(speakers)
+        level = min(
+            np.mean(own_scores) / (2 if own_voices else 4), np.percentile(own_scores, _REJECTED_PERCENT)
+        )
         if np.mean([len(own - {None}) > 1 for own in speakers]) > 0.5:  # then calibration has met new voices
             return cls(np.array([level]))
         usable = [example for example in data.examples if example.clip not in data.skipped]
