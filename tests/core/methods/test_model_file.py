@@ -30,7 +30,7 @@ def test_round_trip(path):
         (lambda content: content[:-9], "damaged"),
         (lambda content: b"", "not a Lingoscope model"),
         (lambda content: content[:-1] + b"\1", "checksum"),
-        (lambda content: content.replace(b'format_version\\": 1', b'format_version\\": 2'), "upgrade"),
+        (lambda content: content.replace(b'format_version\\": 2', b'format_version\\": 3'), "upgrade"),
         (lambda content: content, "do not fit"),
     ],
 )

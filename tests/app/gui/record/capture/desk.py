@@ -41,6 +41,7 @@ class Desk:
     def start(self):
         self.press("R")
         self.wait(lambda: self.capture.run and self.capture.run.started)
+        self.wait(lambda: not self.capture._requests)  # only then has the window enabled the run's keys
 
     def stop(self):
         self.press("R")
