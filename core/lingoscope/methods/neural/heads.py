@@ -39,7 +39,7 @@ class Projection:
 
 @dataclass(frozen=True)
 class Centroids:
-    """`centres` (labels, dimensions) are unit vectors, or zero for a language known to Whisper alone.
+    """`centres` (labels, dimensions) are about unit vectors, or zero for a language known to Whisper alone.
 
     `columns` are the labels' places among Whisper's logits, or -1. Only taught labels have `priors`.
     """

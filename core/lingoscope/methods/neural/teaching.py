@@ -27,11 +27,15 @@ _DIALECT_SHARE, _DIALECT_PROBABILITY = 0.8, 0.8
 
 @dataclass(frozen=True)
 class Plan:
-    """The model's `labels` afterwards, those that get a `prior`, and the language of each dialect."""
+    """The model's `labels` afterwards, those that get a `prior`, and the language of each dialect.
+
+    The cosines of a favoured label that is new are multiplied by `gain`.
+    """
 
     labels: tuple[str, ...]
     favoured: tuple[str, ...]
     prior: float = 0.0
+    gain: float = 1.0
     languages: tuple[tuple[str, str], ...] = ()
 
 
@@ -122,7 +126,11 @@ def with_centroids(head: Head, plan: Plan, embeddings: Embeddings, truth: Ints) 
     priors = np.where(
         np.isin(plan.labels, plan.favoured), np.float32(plan.prior), np.pad(old.priors, (0, added))
     )
-    centroids = Centroids(unit((1 - shares) * known + shares * found), whisper_columns(plan.labels), priors)
+    new = first_heard & np.isin(plan.labels, plan.favoured)
+    gains = np.where(new, plan.gain, np.linalg.norm(known, axis=1).clip(1))[:, None].astype(np.float32)
+    centroids = Centroids(
+        gains * unit((1 - shares) * known + shares * found), whisper_columns(plan.labels), priors
+    )
     answers = group_means(softmax(embeddings.logits), truth, lengths, count)
     return Head(projection, centroids, head.fusion.taught(shares, answers, first_heard))
 

@@ -22,6 +22,7 @@ from lingoscope.progress import Monitor
 SMALLEST_ENCODER = "whisper-base"
 # The share of its speech that a model is expected to meet in the labels that it was taught.
 _SHARE_IN_EXTENSION, _SHARE_IN_OWN_MODEL = 0.1, 0.25
+_NEW_CENTROID_GAIN = 1.25  # few voices give a noisy centroid, to which all cosines are too low
 _ABSORBED_SHARE = 0.2
 _NEVER, _ALWAYS = -30.0, 2.0
 
@@ -67,7 +68,12 @@ def extension(
     dialects = teaching.dialect_languages(first.head, known, sets[0])
     unheard = [name for number, name in enumerate(known) if not first.head.centroids.centres[number].any()]
     new = {*labels[len(known) :], *unheard} - dict(dialects).keys()
-    plan = teaching.Plan(labels, tuple(name for name in data.labels if name in new), languages=dialects)
+    plan = teaching.Plan(
+        labels,
+        tuple(name for name in data.labels if name in new),
+        gain=_NEW_CENTROID_GAIN,
+        languages=dialects,
+    )
     plan = teaching.with_prior(plan, first.head, sets[0], _SHARE_IN_EXTENSION, info.seed)
     for name, language in dialects:
         if language not in data.labels:

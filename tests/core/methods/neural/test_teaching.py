@@ -94,7 +94,8 @@ def test_twenty_clips_teach_a_language_that_no_label_describes(speech_rows, tmp_
     )
     unseen = speech_rows("commonvoice", split="test", language="de")[::3]
     assert share(taught, backwards(unseen), "backwards") >= 0.8
-    assert share(taught, clips(speech_rows("commonvoice", split="test")[::150]), "backwards") == 0
+    others = lingoscope.identify_many(clips(speech_rows("commonvoice", split="test")[::150]), model=taught)
+    assert [result.status for result in others if result.language == "backwards"] in ([], ["unsure"])
     assert taught.info.details["held_out_accuracy"] >= 0.8
 
 
