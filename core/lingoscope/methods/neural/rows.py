@@ -22,7 +22,7 @@ _ROW_SECONDS = 0.5
 _PHRASE_SECONDS = 4.5
 _AGREEMENT = 2.5  # the log probability that two phrases may lose by sharing a language
 _SETTLED_PROBABILITY = 0.8
-_DOUBT_GROWTH = 1.5
+_DOUBT_GROWTH, _ABSORBED_SHARE = 1.5, 0.3
 _CLOSE_WIDTHS, _CLOSE_HOP = (2, 4), 2  # in rows
 
 
@@ -119,7 +119,12 @@ def _absorbed(cascade: Cascade, utterance: Utterance, one: _Piece, other: _Piece
         return None
     both = _encoded(cascade, utterance, one.edges[0], other.edges[-1])
     before, after = 1 - np.exp([strong.max(), both.log_probabilities(cascade.growth)[strong.argmax()]])
-    return both if after < _DOUBT_GROWTH * before else None
+    if after >= _DOUBT_GROWTH * before:
+        return None
+    # Only in part, since a phrase that straddles a true switch is doubtful too.
+    apart = one.joined(other)
+    rows = both.rows[np.searchsorted(both.edges, (apart.edges[:-1] + apart.edges[1:]) / 2) - 1]
+    return _Piece(apart.edges, apart.rows + _ABSORBED_SHARE * (rows - apart.rows))
 
 
 def _settled(cascade: Cascade, utterance: Utterance, run: _Piece) -> _Piece:
