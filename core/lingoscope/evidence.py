@@ -82,14 +82,6 @@ class Evidence:
             self.labels, self.start[which], self.end[which], self.weight[which], self.scores[which]
         )
 
-    def limited_to(self, labels: tuple[str, ...]) -> "Evidence":
-        """The scores of some labels. Tracks stay as they are."""
-        if labels == self.labels:
-            return self
-        columns = [self.labels.index(label) for label in labels]
-        parts = {name: part.limited_to(labels) for name, part in self.parts.items()}
-        return replace(self, labels=labels, scores=self.scores[:, columns], parts=parts)
-
     def retimed(self, starts: TimeMap, ends: TimeMap) -> "Evidence":
         """The same evidence on another time axis."""
         return replace(
